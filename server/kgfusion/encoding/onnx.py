@@ -10,6 +10,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+# ONNX Runtime reports usage to its maker over the network unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
@@ -19,7 +22,7 @@ from kgfusion.encoding.model_files import OnnxFiles
 
 # The length that the default model was trained on.
 _MAX_TOKENS = 128
-# Keeps a batch's activations in the processor's cache; larger batches were no faster.
+# Throughput is level from 128 to 1,024 tokens a batch, and falls beyond.
 _BATCH_TOKENS = 512
 _ERRORS_ONLY = 3
 
@@ -31,7 +34,6 @@ class OnnxEncoder:
         self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = _ERRORS_ONLY
