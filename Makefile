@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/installed
+PROTOS := $(wildcard proto/kgfusion/v1/*.proto)
+BUF := npx --yes @bufbuild/buf@1.76.0
+
+# Writes the Python stubs and their types under the folder $(1).
+generate = $(BIN)/python -m grpc_tools.protoc --proto_path=proto \
+	--plugin=$(BIN)/protoc-gen-mypy --plugin=$(BIN)/protoc-gen-mypy_grpc \
+	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1) $(PROTOS)
+
+.PHONY: demo test install lint lint-protos stubs check-stubs
+
+demo: install
+	$(BIN)/kgfusion demo
+
+test: install
+	$(BIN)/pytest
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kgfusion needs Python 3.11 or newer: try make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs Node.js.
+lint-protos:
+	$(BUF) lint
+	$(BUF) format --diff --exit-code
+
+stubs: install
+	rm -f proto/kgfusion/v1/*_pb2*
+	$(call generate,proto)
+
+check-stubs: install
+	fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && $(call generate,"$$fresh") && \
+	diff --recursive --exclude='*.proto' --exclude='__*' --exclude=py.typed "$$fresh/kgfusion" proto/kgfusion
