@@ -7,7 +7,7 @@ from typing import NamedTuple
 _TOKENIZER = "tokenizer.json"
 _INT8_WEIGHTS = "onnx/model_quantized.onnx"
 _WEIGHTS = (_INT8_WEIGHTS, "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-# Marks a sentence-transformers model, whose pooling and projection layers an ONNX export beside it leaves out.
+# Marks a sentence-transformers model, whose own pooling layers an ONNX export beside it leaves out.
 _SBERT_MODULES = "modules.json"
 
 

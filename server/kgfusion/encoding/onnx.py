@@ -1,8 +1,9 @@
 """A mean-pooled transformer on ONNX Runtime.
 
-Texts of equal token length are run together, so that no work goes into padding. Each batch runs on one thread and
-batches run side by side, which leaves no pool to spin in an idle server. An int8 model scales its activations per
-batch: a vector varies a little with the texts beside it, and a text encoded alone always gives the same one.
+Texts of equal token length are run together, so that no work goes into padding. Each batch runs on one thread
+and batches run side by side, which leaves no pool to spin in an idle server. An int8 model scales its
+activations per batch: a vector varies a little with the texts beside it, and a text encoded alone always
+gives the same one.
 """
 
 import os
