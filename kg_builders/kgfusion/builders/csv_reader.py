@@ -1,0 +1,87 @@
+"""CSV, TSV and other delimited text."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from kgfusion.builders import limits
+from kgfusion.builders.graph import ReadError
+from kgfusion.builders.tables import HEAD_ROWS, Row, Table, header_index, table_of
+from kgfusion.builders.upload import Upload
+
+SEPARATORS = "\t;,|"
+"""In order of preference on a tie: values often hold commas and bars, and seldom tabs."""
+
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+
+# The csv module has one limit for the whole process, of 128 KB by default.
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_VALUE_CHARS))
+
+
+def tables(upload: Upload) -> Iterator[Table]:
+    lines = upload.lines()
+    head = list(islice(lines, HEAD_ROWS))
+    if head and (declared := _DECLARED_SEPARATOR.fullmatch(head[0])):
+        separator, head[0] = declared[1], "\n"
+    else:
+        separator = max(SEPARATORS, key=lambda candidate: _fit(head, candidate))
+    if table := table_of("", _rows(chain(head, lines), separator), upload.report):
+        yield table
+
+
+def _fit(head: list[str], separator: str) -> tuple[int, int]:
+    """How many rows the separator splits in keeping with their header, and into how many columns."""
+    grid: list[list[str]] = []
+    with suppress(csv.Error):
+        grid.extend(csv.reader(head, delimiter=separator, skipinitialspace=True))
+    table = grid[header_index(grid) :]
+    if not table or (width := len(table[0])) < 2:
+        return 0, 0
+    return sum((len(cells) == width) + (len(cells) > 1) for cells in table), width
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    taken: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(remembered(), delimiter=separator, skipinitialspace=True, strict=True)
+    width = 0  # Of the last two rows, if they had the same.
+    previous = 0
+    while True:
+        place = f"line {reader.line_num + 1}"
+        taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise limits.value_too_long(place) from error
+            if len(taken) > 1 or "end of data" in str(error):
+                raise ReadError(
+                    "a quoted value is never closed: the file is cut off, or a quote should be doubled", place
+                ) from error
+            cells = _split_loosely(taken[0], separator)
+        if len(cells) < width and not taken[-1].endswith(("\n", "\r")) and any(map(str.strip, cells)):
+            raise ReadError(
+                f"the last row stops after {len(cells)} of {width} cells: the file seems cut off; "
+                "if it is whole, end it with a line break",
+                place,
+            )
+        width, previous = (len(cells) if previous in (0, len(cells)) else 0), len(cells)
+        yield Row([cell.strip() for cell in cells], place)
+
+
+def _split_loosely(line: str, separator: str) -> list[str]:
+    """Splits a line that has text after a closing quote. Quotes that do not enclose a cell are part of it."""
+    end = re.escape(separator)
+    cell = re.compile(rf' *"((?:[^"]|"")*+)" *{end}|([^{end}]*){end}')
+    return [
+        bare or quoted.replace('""', '"') for quoted, bare in cell.findall(line.rstrip("\r\n") + separator)
+    ]

@@ -1,0 +1,115 @@
+"""A grid of cells becomes a table: a header, and rows that know their place."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import NamedTuple
+
+from kgfusion.builders import field_words
+from kgfusion.builders.graph import ReadError, ReadReport
+from kgfusion.builders.records import Record
+
+HEAD_ROWS = 100
+"""The rows that settle the header: more than any preamble, with some data after it."""
+
+_FIGURE = re.compile(r"[-+$€£]?\d[\d.,:/ -]*%?")
+_YEAR = re.compile(r"(1[89]|20)\d\d")
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    """Trimmed. In a `Table`, exactly one for each column."""
+    place: str
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The sheet's name, or empty."""
+    header: list[str]
+    """A blank name is given as `column 3`. Names may repeat."""
+    rows: Iterator[Row]
+    """Read them before asking for the file's next table."""
+
+
+def table_of(name: str, grid: Iterable[Row], report: ReadReport) -> Table | None:
+    """The table in a grid, or None if the grid is blank."""
+    rows = iter(grid)
+    first = next((row for row in rows if any(row.cells)), None)
+    if first is None:
+        return None
+    head = [first, *islice(rows, HEAD_ROWS)]
+    start = header_index([row.cells for row in head])
+    if titles := sum(any(row.cells) for row in head[:start]):
+        report.skipped["rows above the header"] += titles
+    written, body = head[start], head[start + 1 :]
+    if _is_data(written.cells, [row.cells for row in body]):
+        raise ReadError("the first row holds values, not column names; add a header row", written.place)
+    header = [" ".join(cell.split()) or f"column {n}" for n, cell in enumerate(written.cells, 1)]
+    return Table(name, header, _body(chain(body, rows), written.cells, report))
+
+
+def records_of(tables: Iterable[Table]) -> Iterator[Record]:
+    for table in tables:
+        for cells, place in table.rows:
+            yield Record(tuple(zip(table.header, cells, strict=True)), place, table.name)
+
+
+def header_index(head: Sequence[Sequence[str]]) -> int:
+    """Which row is the header: the first that is not a title, a comment or a note on the export."""
+    extents = Counter(_extent(cells) for cells in head if sum(map(bool, cells)) > 1)
+    width = max(extents, key=lambda extent: (extents[extent], extent), default=1)
+    for index, cells in enumerate(head[:-1]):
+        if any(cells) and not _is_preamble(cells, head[index + 1], width):
+            return index
+    return next((index for index, cells in enumerate(head) if _extent(cells) >= width), 0)
+
+
+def _extent(cells: Sequence[str]) -> int:
+    return max((n for n, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _is_preamble(cells: Sequence[str], following: Sequence[str], width: int) -> bool:
+    filled = [cell for cell in cells if cell]
+    if _extent(cells) >= width:
+        return len(filled) <= 2 and filled[0].endswith(":") and not filled[-1].endswith(":")
+    if len(filled) == 1 or filled[0].startswith("#") or filled[0].endswith(":") or not any(following):
+        return True
+    return len(filled) * 2 <= width or any(cell[0].isdigit() for cell in filled)
+
+
+def _is_data(cells: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether a would-be header has figures of the same form as those below them."""
+    figures = {n: cell for n, cell in enumerate(cells) if _FIGURE.fullmatch(cell) and cell != "0"}
+    forms = Counter(map(_form, figures.values()))
+    is_series = len(figures) > 1 and len(forms) == 1 and all(map(_YEAR.match, figures.values()))
+    if is_series or field_words.own_name(tuple(cells)):
+        return False
+    return any(
+        sum(n < len(row) and _form(row[n]) == _form(cell) for row in body) * 2 > len(body)
+        for n, cell in figures.items()
+    )
+
+
+def _form(cell: str) -> str:
+    return re.sub(r"\d", "0", cell)
+
+
+def _body(rows: Iterable[Row], header: list[str], report: ReadReport) -> Iterator[Row]:
+    width = len(header)
+    for row in rows:
+        cells = row.cells
+        if len(cells) != width:
+            if any(cells[width:]):
+                raise ReadError(
+                    f"the row has {_extent(cells)} cells and the header {width}; "
+                    "quote a value that holds the separator, or name the extra column",
+                    row.place,
+                )
+            row = Row(cells[:width] + [""] * (width - len(cells)), row.place)
+        if row.cells == header:
+            report.skipped["repeats of the header"] += 1
+        elif any(cells):
+            yield row

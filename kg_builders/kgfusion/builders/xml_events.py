@@ -1,0 +1,76 @@
+"""Streams XML elements within the limits. Nothing outside the file is ever opened."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias, cast
+
+from lxml import etree
+
+from kgfusion.builders import limits
+from kgfusion.builders.graph import ReadError
+from kgfusion.builders.upload import Upload
+
+Element: TypeAlias = etree._Element
+
+RDF_ROOT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}RDF"
+
+# The text arrives decoded, so what the declaration says of its encoding no longer applies.
+_DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>]*\?>")
+
+
+def events(upload: Upload) -> Iterator[tuple[bool, int, Element]]:
+    """Gives (opening, depth, element) as each element opens and closes. The root has depth 0."""
+    parser = etree.XMLPullParser(
+        ("start", "end"), resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True
+    )
+    depth = 0
+    started = False
+    try:
+        for number, piece in enumerate(upload.text()):
+            parser.feed((piece if number else _DECLARATION.sub(r"\1", piece)).encode())
+            for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
+                started, opening = True, event == "start"
+                depth -= not opening
+                if depth > limits.MAX_DEPTH:
+                    raise limits.too_deep(place(element))
+                yield opening, depth, element
+                depth += opening
+    except etree.XMLSyntaxError as error:
+        raise _refusal(error) from error
+    try:
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        if started and depth:
+            cause = "the XML ends before its elements are closed: the file is cut off, or has a bare & or <"
+            raise ReadError(cause, f"line {error.lineno}") from error
+        raise _refusal(error) from error
+
+
+def root_tag(upload: Upload) -> str:
+    return next((element.tag for _, _, element in events(upload)), "")
+
+
+def place(element: Element) -> str:
+    return f"line {element.sourceline}"
+
+
+def release(element: Element) -> None:
+    """Frees an element that has closed, and those before it."""
+    element.clear(keep_tail=True)
+    parent = element.getparent()
+    while parent is not None and element.getprevious() is not None:
+        del parent[0]
+
+
+def _refusal(error: etree.XMLSyntaxError) -> ReadError:
+    where = f"line {error.lineno or 1}"
+    message = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
+    if "amplification" in message or "entity nesting" in message or "entity reference loop" in message:
+        return limits.entities_too_large(where)
+    if "Excessive depth" in message:
+        return limits.too_deep(where)
+    if "XML_PARSE_HUGE" in message or "too long" in message:
+        return limits.value_too_long(where)
+    if "not defined" in message and "Entity" in message:
+        message += "; only entities whose text is declared in the file itself are read"
+    return ReadError(f"not valid XML: {message}", where)
