@@ -1,0 +1,112 @@
+"""Splits names that were run together, with the help of the other claims on the same item."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from kgfusion.values.name_lists import Mention, at_marks, count_spelled, cut, name_of
+from kgfusion.values.name_words import GENERATIONS, GIVEN_NAMES
+from kgfusion.values.names import Name
+
+_LONGEST_NAME = 3  # Spelled-out words. Longer names exist, but two short ones in a row are likelier.
+_LONGEST_UNSPLIT = 5  # With more words than this it is a list, whether or not anything shows the seams.
+
+
+class KnownNames:
+    """The names that an item's claims give on their own."""
+
+    def __init__(self, names: Iterable[Name]) -> None:
+        self._initials: dict[tuple[str, ...], set[str]] = {}
+        self._surnames: set[str] = set()
+        for name in names:
+            if 0 < len(name.spelled) <= _LONGEST_NAME + 1:
+                self._initials.setdefault(name.spelled, set()).update(name.words)
+                self._surnames.add(name.words[-1])
+
+    def split(self, mention: Mention) -> list[Mention]:
+        """The mention as several, if it holds names that are known."""
+        parts = at_marks(mention, ",&")
+        if len(parts) > 1:
+            return parts if self._are_people(parts) else [mention]
+        spelled = [i for i, token in enumerate(mention) if token.spelled]
+        seams = {0, len(spelled)}
+        at = 0
+        while at < len(spelled):
+            size = next((n for n in (2, 3) if self._knows(mention, spelled, at, n)), 0)
+            if size:
+                seams |= {at, at + size}
+            at += size or 1
+        places = [self._seam(mention, spelled, seam) for seam in sorted(seams)[1:-1]]
+        return [name for piece in _without_strays(cut(mention, places)) for name in split_unaided(piece)]
+
+    def _are_people(self, parts: list[Mention]) -> bool:
+        """Tells the two surnames of "Reyes, Lund" from the one person "Reyes, Omar"."""
+        names = [name_of(part) for part in parts]
+        return all(
+            name.spelled in self._initials if len(name.spelled) > 1 else self._is_surname(name)
+            for name in names
+        ) and (len(names) > 2 or names[0].spelled != names[1].spelled)
+
+    def _is_surname(self, name: Name) -> bool:
+        return bool(name.spelled) and name.words[-1] in self._surnames and name.words[-1] not in GIVEN_NAMES
+
+    def _knows(self, mention: Mention, spelled: list[int], at: int, size: int) -> bool:
+        """Whether `size` spelled words from `at` are a known name, perhaps with a middle name added."""
+        if at + size > len(spelled) or size == len(spelled):
+            return False
+        tokens = tuple(mention[i] for i in spelled[at : at + size])
+        return any(name_of(form).spelled in self._initials for form in (tokens, (tokens[0], tokens[-1])))
+
+    def _seam(self, mention: Mention, spelled: list[int], seam: int) -> int:
+        """Initials between two names go to the second, unless the first is known to have them."""
+        before = tuple(mention[i] for i in spelled[max(seam - 2, 0) : seam])
+        owned = GENERATIONS | self._initials.get(name_of(before).spelled, set())
+        place = spelled[seam - 1] + 1
+        while place < spelled[seam] and (mention[place].words[0] in owned or _ends_in_initial(mention)):
+            place += 1
+        return place
+
+
+def may_be_several(mention: Mention) -> bool:
+    """Whether other claims could show the mention to be more than one name."""
+    return count_spelled(mention) > 1 and (len(mention) > _LONGEST_NAME or any(t.joint for t in mention[1:]))
+
+
+def split_unaided(mention: Mention) -> list[Mention]:
+    """Split a long run where a common given name or an initial shows that a new name starts."""
+    spelled = [i for i, token in enumerate(mention) if token.spelled]
+    if len(spelled) <= _LONGEST_NAME or any(token.joint for token in mention[1:]):
+        return [mention]
+    surname_first = _ends_in_initial(mention) or (not _is_given(mention, 0) and _is_given(mention, 1))
+    seams = [0]
+    for at in range(2, len(spelled) - 1):
+        if at - seams[-1] < 2:
+            continue
+        if surname_first:
+            starts = _is_given(mention, spelled[at + 1]) and not _is_given(mention, spelled[at])
+        else:
+            starts = _is_given(mention, spelled[at]) or len(mention[spelled[at] + 1].words[0]) == 1
+        if starts:
+            seams.append(at)
+    for start, end in pairwise([*seams, len(spelled)]):
+        if len(spelled) > _LONGEST_UNSPLIT and (end - start) % 2 == 0:
+            seams.extend(range(start + 2, end, 2))
+    return cut(mention, [spelled[at] if surname_first else spelled[at - 1] + 1 for at in sorted(seams)[1:]])
+
+
+def _is_given(mention: Mention, place: int) -> bool:
+    return mention[place].words[0] in GIVEN_NAMES
+
+
+def _ends_in_initial(mention: Mention) -> bool:
+    return not mention[-1].spelled and len(mention[-1].words[0]) == 1
+
+
+def _without_strays(pieces: list[Mention]) -> list[Mention]:
+    """A lone word is no name: it is joined to the one before it, or at the start to the one after."""
+    joined: list[Mention] = []
+    for piece in pieces:
+        if joined and 1 in (len(piece), len(joined[-1])):
+            joined[-1] += piece
+        else:
+            joined.append(piece)
+    return joined

@@ -1,0 +1,34 @@
+"""What sources write when they have no value to give."""
+
+import re
+
+from kgfusion.values.text import fold
+
+_LONGEST = 48  # Anything longer is prose that happens to start like a placeholder.
+_MARKS = " \t\r\n\xa0-_?.*/\\()[]<>\"'\ufffd…,;:|"
+_PLACEHOLDER = re.compile(
+    r"n[/.] ?[ad]|#n/a|#(?:value|ref|null|div/0)!|#name|null|none|nil|undefined|unknown|unspecified"
+    r"|unavailable|tb[adc]|et\.? ?al|and others|0000-00-00(?: 00:00:00)?|unbekannt|inconnu|desconocido"
+    r"|to be (?:announced|confirmed|determined)|(?:author|date|name|result|value) unknown|unknown author"
+    r"|no (?:author|data|date|info|information|value)(?: available| given| listed)?"
+    r"|not (?:yet )?(?:applicable|available|disclosed|given|known|listed|provided|reported|specified|stated)"
+    r"(?: \(na| (?:at|by|from|in) [\w ]+| yet)?"
+)
+_REFERRAL = re.compile(
+    r"(?:please )?(?:ask|call|check|contact|see) [a-z ]+|(?:up)?on request|pending|missing"
+)
+
+
+def is_placeholder(text: str, *, short_codes: bool = False) -> bool:
+    """Whether the text says "no value". Among `short_codes`, NA is a code like any other."""
+    if len(text) > _LONGEST:
+        return False
+    plain = fold(text).strip(_MARKS)
+    if plain == "na":
+        return not short_codes
+    return not plain or text in ("NaN", "nan", "NaT", "\\N") or _PLACEHOLDER.fullmatch(plain) is not None
+
+
+def is_referral(text: str) -> bool:
+    """Whether the text says where to ask instead: no value where a number or time belongs."""
+    return _REFERRAL.fullmatch(fold(text).strip(_MARKS)) is not None
