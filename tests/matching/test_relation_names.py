@@ -101,6 +101,7 @@ def test_words_alone_find_the_field(asked: str, field: str) -> None:
         ("inflow", "outflow"),
         ("name", "author.name"),
         ("city", "birth.city"),
+        ("address", "ip address"),
     ],
 )
 def test_lookalikes_do_not_match(asked: str, field: str) -> None:
@@ -137,7 +138,7 @@ def test_odd_names_are_scored_without_failing() -> None:
 
 
 @pytest.mark.parametrize(
-    ("split", "precision", "recall"), [("development", 0.98, 0.88), ("held-out", 0.9, 0.6)]
+    ("split", "precision", "recall"), [("development", 0.98, 0.88), ("held-out", 0.95, 0.65)]
 )
 def test_model_labelled_pairs(split: str, precision: float, recall: float) -> None:
     pairs = read_pairs(split)

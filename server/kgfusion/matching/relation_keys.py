@@ -65,7 +65,7 @@ def _split(text: str) -> list[str]:
     for noise in (_OPTIONAL_PLURAL, _POSSESSIVE, _PLURAL_ACRONYM):
         text = noise.sub("", text)
     text = "".join(f" {c}" if c.isupper() and text[i - 1 : i].islower() else c for i, c in enumerate(text))
-    return list(words(_BOUNDARY.sub(" ", text).translate(_SYMBOLS)))
+    return words(_BOUNDARY.sub(" ", text).translate(_SYMBOLS))
 
 
 def _canonical(found: list[str]) -> tuple[str, ...]:

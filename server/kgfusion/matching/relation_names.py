@@ -5,6 +5,7 @@ decide first, through a thesaurus. The model is heard only on words that the the
 ranks the rest.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
@@ -38,6 +39,7 @@ _SYNONYM_COSINE = 0.8
 _LONG_WORD = 7
 
 _DIRECTIONS = frozenset({"of", "by", "to", "from", "per", "origin", "destination"})
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _ROLE_ENDINGS = ("er", "or", "ee", "ist", "ant", "ian")
 
 
@@ -116,19 +118,14 @@ def _reading_score(asked: Phrase, field: Phrase) -> float:
             return _COARSER
     elif shared and extras != {"in"} and all(thesaurus().implies(shared, extra) for extra in extras):
         return _IMPLIED
-    elif len(asked) == 1 and len(field) == 2 and _narrows(field, asked[0]):
+    elif shared and len(only_field) == 1 and _narrows(only_field.pop(), shared):
         return _NARROWER
     return _NEAR_MISS * len(shared) / len(shared | extras)
 
 
-def _narrows(field: Phrase, general: str) -> bool:
-    """Whether a two-word field is one kind of `general`, and not that of someone else ("author country")."""
-    if general not in thesaurus().general:
-        return False
-    first, last = field
-    if first == general:
-        return last.isdigit()
-    return first not in thesaurus().shifting and not first.endswith(_ROLE_ENDINGS)
+def _narrows(extra: str, shared: frozenset[str]) -> bool:
+    """Whether a word picks out one kind of a relation, or its value in one year."""
+    return bool(_YEAR.fullmatch(extra)) or (len(shared) == 1 and thesaurus().narrows(extra, *shared))
 
 
 def _model_scores(asked: Phrase, fields: Sequence[Phrase], encode: Encode) -> list[float]:

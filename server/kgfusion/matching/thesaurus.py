@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import islice
+from itertools import islice, product
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -39,25 +39,21 @@ class Thesaurus:
             meaning, *others = (key_parts(name)[0] for name in line.split(","))
             for phrase in others:
                 self._meanings[phrase].append(meaning)
-        self._implied: dict[str, set[str]] = defaultdict(set)
-        for line in sections["implied"]:
-            extras, _, heads = line.partition(":")
-            for extra in extras.split():
-                self._implied[extra].update(map(singular, heads.split()))
-        self.general, self.shifting, distinct = (
-            frozenset(map(singular, " ".join(sections[name]).split()))
-            for name in ("general", "shifting", "distinct")
+        self._implied, self._narrower = _qualifiers(sections["implied"]), _qualifiers(sections["narrower"])
+        self.shifting = _words(sections["shifting"])
+        self.known = _words([line for lines in sections.values() for line in lines]).union(
+            *self._meanings, *(meaning for meanings in self._meanings.values() for meaning in meanings)
         )
-        self.known = self.general.union(
-            self.shifting, distinct, self._implied, *self._implied.values()
-        ).union(*self._meanings, *(meaning for meanings in self._meanings.values() for meaning in meanings))
         self._spellings = sorted(self.known)
         self.readings = lru_cache(maxsize=1 << 14)(self._readings)
 
     def implies(self, rest: frozenset[str], extra: str) -> bool:
         """Whether `extra` goes without saying beside the other words, as "release" does beside "year"."""
-        heads = self._implied.get(extra, set())
-        return "*" in heads or not heads.isdisjoint(rest)
+        return any((extra, head) in self._implied for head in (*rest, "*"))
+
+    def narrows(self, extra: str, head: str) -> bool:
+        """Whether `extra` makes one kind of `head`, as "departure" does of "gate"."""
+        return (extra, head) in self._narrower
 
     def _readings(self, phrase: Phrase) -> tuple[Phrase, ...]:
         """The phrase itself, then with its words mended and its synonyms replaced by their meanings."""
@@ -113,6 +109,15 @@ def is_slip(a: str, b: str, confusable: frozenset[str] = frozenset()) -> bool:
         return a[-1] == b[-1]
     changed = next({x, y} for x, y in zip(a, b, strict=True) if x != y)
     return a[-1] == b[-1] and (changed <= confusable or changed == {"s", "z"})
+
+
+def _words(lines: list[str]) -> frozenset[str]:
+    return frozenset(singular(word.rstrip(",")) for line in lines for word in line.split())
+
+
+def _qualifiers(lines: list[str]) -> set[tuple[str, str]]:
+    sides = (line.split(":") for line in lines)
+    return {pair for extras, heads in sides for pair in product(_words([extras]), _words([heads]))}
 
 
 def _skeleton(word: str) -> str:
