@@ -1,0 +1,32 @@
+"""Running a server."""
+
+import time
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from kgfusion.cli import options
+from kgfusion.cli.connection import store_folder
+from kgfusion.cli.terminal import show
+from kgfusion.client.client import DEFAULT_ADDRESS
+
+
+def serve(
+    grpc: Annotated[
+        str, typer.Option(metavar="HOST:PORT", help="A loopback address. Port 0 takes any free one.")
+    ] = DEFAULT_ADDRESS,
+    model: options.Model = "",
+    store: options.Store = None,
+) -> None:
+    """Serve a store over gRPC.
+
+    Ctrl-C or SIGTERM lets the calls in progress finish, and then stops.
+    """
+    from kgfusion.service import server
+
+    folder = store_folder(store)
+    with server.serve(folder, grpc, model) as address, suppress(KeyboardInterrupt):
+        show([f"serving {folder} at {address}"])
+        while True:
+            time.sleep(1)  # A signal that another thread receives is acted on only when this one wakes.

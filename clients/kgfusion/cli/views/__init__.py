@@ -1,0 +1,1 @@
+"""Responses as lines of text for people."""

@@ -1,0 +1,8 @@
+"""The Python client. It needs only grpcio, protobuf and the stubs."""
+
+from kgfusion.client.client import Client
+from kgfusion.client.errors import ServiceError
+from kgfusion.client.messages import Variable, question
+from kgfusion.client.uploads import Added
+
+__all__ = ["Added", "Client", "ServiceError", "Variable", "question"]

@@ -1,0 +1,1 @@
+"""The engine behind gRPC: translation and nothing else."""

@@ -1,0 +1,38 @@
+"""Where a server may listen."""
+
+import ipaddress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import quote
+
+from kgfusion.errors import InvalidRequestError
+
+MAX_PORT = 65535
+
+MAX_SOCKET_FOLDER_BYTES = 70
+"""The whole path of a Unix socket must stay under 104 bytes."""
+
+
+def require_loopback(address: str) -> None:
+    """Refuses an address that another machine could reach, because the service has no access control."""
+    host, _, port = address.rpartition(":")
+    if not (host and port.isascii() and port.isdecimal() and int(port) <= MAX_PORT):
+        raise InvalidRequestError(f"{address} is not an address. Write HOST:PORT, such as 127.0.0.1:50051.")
+    try:
+        loopback = host == "localhost" or ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        loopback = False
+    if not loopback:
+        raise InvalidRequestError(
+            f"{host} is not a loopback address, and anyone who reached the server could read and change "
+            "the store. Listen on 127.0.0.1, [::1] or localhost."
+        )
+
+
+@contextmanager
+def private_address() -> Iterator[str]:
+    """A Unix socket in a new folder that only this user can enter."""
+    short_enough = len(tempfile.gettempdirb()) <= MAX_SOCKET_FOLDER_BYTES
+    with tempfile.TemporaryDirectory(prefix="kgfusion-", dir=None if short_enough else "/tmp") as folder:
+        yield f"unix:{quote(folder)}/socket"

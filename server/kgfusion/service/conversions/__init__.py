@@ -1,0 +1,1 @@
+"""Between protobuf messages and the engine's types: one module for each .proto file."""

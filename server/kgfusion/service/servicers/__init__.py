@@ -1,0 +1,1 @@
+"""One servicer for each service of the contract. `server.SERVICES` lists them."""
