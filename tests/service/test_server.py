@@ -1,0 +1,75 @@
+import stat
+import tempfile
+from pathlib import Path
+from queue import SimpleQueue
+from urllib.parse import unquote
+
+import grpc
+import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
+
+from kgfusion.client import Client, question
+from kgfusion.errors import InvalidRequestError
+from kgfusion.service.addresses import require_loopback
+from kgfusion.service.server import SERVICES, WORKERS, serve, serve_privately
+from kgfusion.v1.query_pb2 import AskBatchRequest
+from kgfusion.v1.query_pb2_grpc import QueryServiceStub
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:50051", "127.0.0.2:0", "localhost:80", "[::1]:65535"])
+def test_loopback_addresses_are_allowed(address):
+    assert require_loopback(address) is None
+
+
+@pytest.mark.parametrize("address", ["0.0.0.0:50051", "[::]:50051", "192.0.2.1:1", "localhost.example:1"])
+def test_other_addresses_are_refused(address):
+    with pytest.raises(InvalidRequestError, match="not a loopback address"):
+        require_loopback(address)
+
+
+@pytest.mark.parametrize("address", ["", "50051", ":50051", "127.0.0.1", "127.0.0.1:65536", "localhost:http"])
+def test_an_address_needs_a_host_and_a_port(address):
+    with pytest.raises(InvalidRequestError, match="HOST:PORT"):
+        require_loopback(address)
+
+
+def test_a_second_server_cannot_take_the_port(films, tmp_path):
+    with pytest.raises(InvalidRequestError, match="Cannot listen"), serve(tmp_path, films.address):
+        pass
+
+
+def test_reflection_describes_every_service(films):
+    with grpc.insecure_channel(films.address) as channel:
+        reflected = ProtoReflectionDescriptorDatabase(channel)
+        assert set(SERVICES) <= set(reflected.get_services())
+        for name in SERVICES:
+            assert reflected.FindFileContainingSymbol(name).service[0].method
+
+
+def test_health_answers_while_every_worker_is_busy(films):
+    queues = [SimpleQueue() for _ in range(WORKERS)]
+    with grpc.insecure_channel(films.address) as channel:
+        stub = QueryServiceStub(channel)
+        try:
+            calls = [stub.AskBatch(iter(requests.get, None), timeout=60) for requests in queues]
+            for requests, call in zip(queues, calls, strict=True):
+                requests.put(AskBatchRequest(questions=[question("Winter Ferry", "year", learn=False)]))
+                next(call)  # The stream stays open, and holds its worker.
+            health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=20)
+        finally:
+            for requests in queues:
+                requests.put(None)
+    assert health.status == health_pb2.HealthCheckResponse.SERVING
+
+
+@pytest.mark.parametrize("temporary_folder", ["a b%41", "long" * 30])
+def test_the_private_service_is_closed_to_other_users(tmp_path, monkeypatch, temporary_folder):
+    with tempfile.TemporaryDirectory() as short:
+        Path(short, temporary_folder).mkdir()
+        monkeypatch.setattr(tempfile, "tempdir", f"{short}/{temporary_folder}")
+        with serve_privately(tmp_path) as address, Client(address) as client:
+            folder = Path(unquote(address.removeprefix("unix:"))).parent
+            assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+            assert client.files() == []
+        assert not folder.exists()
