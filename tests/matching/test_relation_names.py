@@ -102,6 +102,7 @@ def test_words_alone_find_the_field(asked: str, field: str) -> None:
         ("name", "author.name"),
         ("city", "birth.city"),
         ("address", "ip address"),
+        ("funding", "founded"),
     ],
 )
 def test_lookalikes_do_not_match(asked: str, field: str) -> None:
