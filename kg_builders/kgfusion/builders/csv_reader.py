@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from kgfusion.builders import limits
 from kgfusion.builders.graph import ReadError
+from kgfusion.builders.records import trimmed
 from kgfusion.builders.tables import HEAD_ROWS, Row, Table, header_index, table_of
 from kgfusion.builders.upload import Upload
 
@@ -31,15 +32,17 @@ def tables(upload: Upload) -> Iterator[Table]:
         yield table
 
 
-def _fit(head: list[str], separator: str) -> tuple[int, int]:
-    """How many rows the separator splits in keeping with their header, and into how many columns."""
+def _fit(head: list[str], separator: str) -> tuple[float, int]:
+    """The share of rows that the separator splits in keeping with their header, and the number of columns."""
     grid: list[list[str]] = []
     with suppress(csv.Error):
         grid.extend(csv.reader(head, delimiter=separator, skipinitialspace=True))
     table = grid[header_index(grid) :]
     if not table or (width := len(table[0])) < 2:
         return 0, 0
-    return sum((len(cells) == width) + (len(cells) > 1) for cells in table), width
+    # A row of another width counts half, as long as it is split at all.
+    fitting = sum((len(cells) == width) + (len(cells) > 1) for cells in table) / 2
+    return fitting / sum(map(bool, grid)), width
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -68,6 +71,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                     "a quoted value is never closed: the file is cut off, or a quote should be doubled", place
                 ) from error
             cells = _split_loosely(taken[0], separator)
+        if len(cells) == 1 and cells[0].startswith("```"):  # Left by pasting from Markdown.
+            cells = []
         if len(cells) < width and not taken[-1].endswith(("\n", "\r")) and any(map(str.strip, cells)):
             raise ReadError(
                 f"the last row stops after {len(cells)} of {width} cells: the file seems cut off; "
@@ -75,7 +80,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                 place,
             )
         width, previous = (len(cells) if previous in (0, len(cells)) else 0), len(cells)
-        yield Row([cell.strip() for cell in cells], place)
+        yield Row(list(map(trimmed, cells)), place)
 
 
 def _split_loosely(line: str, separator: str) -> list[str]:

@@ -24,7 +24,8 @@ def _vocabulary(text: str) -> frozenset[str]:
 NAMES = _vocabulary(
     "name fullname displayname commonname officialname legalname preflabel nm nom nombre nome naam navn namn "
     "nimi nazwa název név nume naziv adı isim nama bezeichnung denominación denominazione "
-    "название наименование имя назва фио όνομα ονομασία שם اسم الاسم نام नाम 名称 名稱 名前 姓名 氏名 이름 명칭"
+    "название наименование имя назва фио όνομα ονομασία שם اسم الاسم نام नाम "
+    "名称 名稱 名前 姓名 氏名 이름 명칭"
 )
 TITLES = _vocabulary(
     "title headline titel titre título titolo tytuł tittel otsikko başlık judul заголовок τίτλος "
@@ -49,14 +50,20 @@ GIVEN_NAMES = _vocabulary(
     "firstname givenname forename first fname namefirst namegiven vorname prénom voornaam"
 )
 FAMILY_NAMES = _vocabulary(
-    "lastname familyname surname last lname namelast namefamily nachname familienname nomdefamille achternaam"
+    "lastname familyname surname last lname namelast namefamily nachname familienname nom "
+    "nomdefamille achternaam"
 )
+
+TOTALS = _vocabulary("total totals grandtotal sum summe gesamt totale totaal razem итого всего 合计 合計")
+"""How a sheet labels the row that adds up the others."""
 
 ENVELOPES = frozenset(
     {"data", "docs", "entries", "entry", "features", "hits", "item", "items", "list", "payload", "record"}
     | {"records", "response", "result", "results", "row", "rows", "value", "values", "@graph"}
 )
 """Names under which a document keeps its records."""
+METADATA = frozenset({"head", "header", "links", "meta", "metadata", "pagination", "paging"})
+"""Names under which an envelope describes itself."""
 BODIES = frozenset({"_source", "attributes", "data", "fields", "node", "properties"})
 """Names under which a record keeps its own fields, as in GeoJSON and JSON:API."""
 
@@ -68,6 +75,11 @@ def own_name(fields: tuple[str, ...]) -> str | None:
         if (field := first_among(fields, vocabulary)) is not None:
             return field
     return None
+
+
+def suggests_record(fields: tuple[str, ...]) -> bool:
+    """Whether one of the fields is likely to name a thing."""
+    return own_name(fields) is not None or first_among(fields, THINGS - ENVELOPES) is not None
 
 
 def first_among(fields: Iterable[str], vocabulary: frozenset[str]) -> str | None:

@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from kgfusion.builders import limits
 from kgfusion.builders.graph import ReadError
@@ -60,7 +60,6 @@ class Cursor:
         self.peek()
         while True:
             try:
-                value: Json
                 value, end = _DECODER.raw_decode(self._text, self._at)
             except RecursionError:
                 raise limits.too_deep(self.place) from None
@@ -74,7 +73,7 @@ class Cursor:
             # A number at the end of what has been read may go on.
             if end < len(self._text) - _LONGEST_TOKEN or not self._read_more():
                 self._at = end
-                return value
+                return cast(Json, value)
 
     def items(self) -> Iterator[None]:
         """Stops before each item of the array that comes next. The caller consumes the item."""
@@ -110,7 +109,9 @@ class Cursor:
                     pairs.append((key or "", value))
                     if not whole:
                         break
-        return {"{": tuple(pairs), "[": [value for _, value in pairs]}.get(opening), False
+        if opening == "[":
+            return [value for _, value in pairs], False
+        return (tuple(pairs) if opening == "{" else None), False
 
     def _entries(self, closing: str) -> Iterator[None]:
         self._take("[{")

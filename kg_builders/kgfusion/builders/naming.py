@@ -18,7 +18,7 @@ _PROSE_CHARS = 150
 """Longer than nearly every book title."""
 
 # What a header adds. "Name" outweighs the values' looks; the others only decide between columns of text.
-_OUTRIGHT, _SUGGESTIVE, _IDENTIFIER, _ATTRIBUTE = 1.0, 0.4, 0.2, -0.6
+_OUTRIGHT, _SUGGESTIVE, _IDENTIFIER, _ATTRIBUTE = 1.0, 0.4, 0.2, -0.8
 _NAME_OVER_TITLE = 0.2
 """Beside a name, a title is usually a job."""
 _LEADING = 0.35
@@ -56,7 +56,7 @@ def infer(sample: Sequence[Fields], excluded: str | None = None) -> tuple[str, .
         return ()
     best = max(scores, key=scores.__getitem__)
     parts = _personal_name(tuple(order))
-    if parts and (best in parts or not _header_merit(best, _WORDS) >= _SUGGESTIVE):
+    if parts and (best in parts or _header_merit(best, _WORDS) < _OUTRIGHT):
         return parts
     return (best,)
 
@@ -64,16 +64,15 @@ def infer(sample: Sequence[Fields], excluded: str | None = None) -> tuple[str, .
 @lru_cache(SAMPLE_RECORDS)
 def of_nested(fields: tuple[str, ...]) -> tuple[str, ...]:
     """What names a nested object. Only a header can say so: a street does not name an address."""
-    name = field_words.own_name(fields)
-    parts = _personal_name(fields)
-    if name is not None and (not parts or field_words.first_among([name], field_words.NAMES - {"nom"})):
-        return (name,)
-    return parts
+    name, parts = field_words.own_name(fields), _personal_name(fields)
+    if name is None or (parts and (name in parts or not field_words.first_among([name], field_words.NAMES))):
+        return parts
+    return (name,)
 
 
 def _personal_name(fields: tuple[str, ...]) -> tuple[str, ...]:
     given = field_words.first_among(fields, field_words.GIVEN_NAMES)
-    family = field_words.first_among(fields, field_words.FAMILY_NAMES | {"nom"})
+    family = field_words.first_among(fields, field_words.FAMILY_NAMES)
     return (given, family) if given and family else ()
 
 

@@ -5,7 +5,6 @@ import re
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
@@ -193,6 +192,5 @@ def _order(label: _Label) -> tuple[bool, bool, bool, int]:
     return rank >= 0, rank > len(_LABELS), foreign, rank
 
 
-@cache
 def _is_foreign(language: str | None) -> bool:
     return language is not None and language.partition("-")[0].lower() not in ("en", "mul")

@@ -16,6 +16,7 @@ BASE_IRI = "urn:kgfusion:/"
 """Relative IRIs resolve against this, since an upload has no address."""
 
 _UNDEFINED = "urn:kgfusion:undefined:"
+_INHERITED = ("{http://www.w3.org/XML/1998/namespace}base", "{http://www.w3.org/XML/1998/namespace}lang")
 
 
 def turtle(upload: Upload) -> Iterator[tuple[Quad, str]]:
@@ -36,7 +37,9 @@ def rdf_xml(upload: Upload) -> Iterator[tuple[Quad, str]]:
     node_depth, opening_tag, closing_tag = 0, b"", b""
     for opening, depth, element in xml_events.events(upload):
         if opening and depth == 0 and element.tag == xml_events.RDF_ROOT:
-            shell = etree.Element(element.tag, dict(element.attrib))
+            shell = etree.Element(
+                element.tag, {name: value for name in _INHERITED if (value := element.get(name))}
+            )
             shell.text = "\n"
             node_depth, (opening_tag, closing_tag) = 1, etree.tostring(shell).split(b"\n")
         elif not opening and depth == node_depth:

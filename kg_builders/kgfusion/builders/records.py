@@ -27,11 +27,15 @@ def is_one_record(fields: Iterable[str], lists: dict[str, int], key: str) -> boo
 
     `lists` gives the length of each such list by its name, and `key` is the user's naming field.
     """
-    if key:
-        return field_words.find(key, fields) is not None
-    return field_words.own_name(tuple(fields)) is not None and not any(
+    named = field_words.find(key, fields) is not None if key else field_words.suggests_record(tuple(fields))
+    return named and not any(
         length > MAX_OWN_LIST or name.casefold() in field_words.ENVELOPES for name, length in lists.items()
     )
+
+
+def trimmed(text: str | None) -> str:
+    """Without outer white space, or the NULs that fixed-width exports pad with."""
+    return text.strip().rstrip("\0").rstrip() if text else ""
 
 
 def with_names_in_reach(records: Iterable[Record], key: str) -> Iterator[Record]:
@@ -46,12 +50,12 @@ def with_names_in_reach(records: Iterable[Record], key: str) -> Iterator[Record]
 
 
 def _lifted(fields: Fields, key: str, prefix: str = "") -> Iterator[tuple[str, "str | Fields"]]:
-    named = field_words.own_name(tuple(name for name, _ in fields)) is not None
+    named = field_words.own_name(tuple(name for name, value in fields if isinstance(value, str))) is not None
     for name, value in fields:
         path = prefix + name
         if isinstance(value, str):
             yield path, value
-        elif key.startswith(f"{path.casefold()}.") or field_words.own_name((name,)):
+        elif key.startswith(f"{path.casefold()}.") or (not named and field_words.own_name((name,))):
             yield from _lifted(value, key, f"{path}.")
         elif not named and (len(fields) == 1 or name.casefold() in field_words.BODIES):
             yield from _lifted(value, key, prefix)

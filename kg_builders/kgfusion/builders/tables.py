@@ -77,7 +77,8 @@ def _is_preamble(cells: Sequence[str], following: Sequence[str], width: int) -> 
         return len(filled) <= 2 and filled[0].endswith(":") and not filled[-1].endswith(":")
     if len(filled) == 1 or filled[0].startswith("#") or filled[0].endswith(":") or not any(following):
         return True
-    return len(filled) * 2 <= width or any(cell[0].isdigit() for cell in filled)
+    is_sparse = len(filled) * 2 <= width and not field_words.suggests_record(tuple(filled))
+    return is_sparse or any(cell[0].isdigit() for cell in filled)
 
 
 def _is_data(cells: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
@@ -98,18 +99,42 @@ def _form(cell: str) -> str:
 
 
 def _body(rows: Iterable[Row], header: list[str], report: ReadReport) -> Iterator[Row]:
-    width = len(header)
+    before: Row | None = None
+    last: Row | None = None
+    after_gap = False
     for row in rows:
-        cells = row.cells
-        if len(cells) != width:
-            if any(cells[width:]):
-                raise ReadError(
-                    f"the row has {_extent(cells)} cells and the header {width}; "
-                    "quote a value that holds the separator, or name the extra column",
-                    row.place,
-                )
-            row = Row(cells[:width] + [""] * (width - len(cells)), row.place)
+        if len(row.cells) != len(header):
+            row = _fitted(row, len(header))
         if row.cells == header:
             report.skipped["repeats of the header"] += 1
-        elif any(cells):
-            yield row
+        elif after_gap and field_words.own_name((row.cells[0],)):
+            raise ReadError("a second table starts here; give it a sheet or a file of its own", row.place)
+        elif any(row.cells):
+            if last:
+                yield last
+            before, last = last, row
+        after_gap = not any(row.cells)
+    if before and last and _is_total(last.cells, before.cells):
+        report.skipped["rows of totals"] += 1
+    elif last:
+        yield last
+
+
+def _fitted(row: Row, width: int) -> Row:
+    if any(row.cells[width:]):
+        raise ReadError(
+            f"the row has {_extent(row.cells)} cells and the header {width}; "
+            "quote a value that holds the separator, or name the extra column",
+            row.place,
+        )
+    return Row(row.cells[:width] + [""] * (width - len(row.cells)), row.place)
+
+
+def _is_total(cells: list[str], above: list[str]) -> bool:
+    """Whether a last row adds up the others. A company called Total has its other columns filled too."""
+    label, *rest = filter(None, cells)
+    return (
+        field_words.first_among([label], field_words.TOTALS) is not None
+        and all(map(_FIGURE.fullmatch, rest))
+        and 1 + len(rest) < sum(map(bool, above))
+    )

@@ -106,14 +106,11 @@ class Upload:
         # ASCII reads the same in nearly every encoding, so the sample goes on where the ASCII ends.
         blocks = self.during(0, 0).blocks()
         sample = next(blocks)
-        sample += b"".join(islice(dropwhile(bytes.isascii, blocks) if sample.isascii() else blocks, 2))
-        era = chardet.EncodingEra
-        encoding = chardet.detect(
-            sample,
-            max_bytes=len(sample),
-            prefer_superset=not sample.isascii(),
-            encoding_era=era.MODERN_WEB | era.LEGACY_ISO | era.LEGACY_MAC,
-        )["encoding"]
+        if sample.isascii():
+            blocks = dropwhile(lambda block: block.isascii(), blocks)
+        sample += b"".join(islice(blocks, 2))
+        found = chardet.detect(sample, max_bytes=len(sample), prefer_superset=not sample.isascii())
+        encoding = found["encoding"]
         if encoding is None:
             raise ReadError("it holds binary data, not text; if it is text, give its --encoding")
         return encoding

@@ -15,11 +15,14 @@ from openpyxl.utils.cell import range_boundaries
 
 from kgfusion.builders import limits
 from kgfusion.builders.graph import ReadError
-from kgfusion.builders.tables import HEAD_ROWS, Row, Table, table_of
+from kgfusion.builders.tables import Row, Table, table_of
 from kgfusion.builders.upload import BLOCK_BYTES, Upload
 
 EXCEL_DIGITS = 15
 """Excel keeps 15 significant digits. Any further ones are noise from binary fractions."""
+
+_PADDED_COLUMNS = 256
+"""Rows are padded to the sheet's width up to here: one formatted cell can make it 16,384 columns wide."""
 
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _MERGED_RANGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -39,7 +42,11 @@ def tables(upload: Upload) -> Iterator[Table]:
             share = 1 / max(len(workbook.worksheets), 1)
             for index, sheet in enumerate(workbook.worksheets):
                 rows = _rows(sheet, upload.during(index * share, (index + 1) * share))
-                if table := table_of(sheet.title, rows, upload.report):
+                table = table_of(sheet.title, rows, upload.report)
+                if table and len(table.header) == 1 and len(workbook.worksheets) > 1:
+                    reason = f"rows of the sheet {sheet.title}, which has one column and is taken for notes"
+                    upload.report.skipped[reason] += 1 + sum(1 for _ in table.rows)
+                elif table:
                     yield table
 
 
@@ -65,7 +72,7 @@ def _refusing_damage(place: str) -> Iterator[None]:
 def _rows(sheet: Any, upload: Upload) -> Iterator[Row]:
     with _refusing_damage(sheet.title):
         merged = _scan(sheet, upload)
-        height, width = sheet.max_row or 1, min(sheet.max_column or 0, HEAD_ROWS)
+        height, width = sheet.max_row or 1, min(sheet.max_column or 0, _PADDED_COLUMNS)
         sheet.reset_dimensions()  # Some programs write a wrong size, and openpyxl would stop at it.
         carried: dict[int, tuple[str, int]] = {}
         for number, row in enumerate(sheet.iter_rows(), 1):

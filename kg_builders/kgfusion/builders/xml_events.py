@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import TypeAlias, cast
+from itertools import chain
+from typing import Any, TypeAlias, cast
 
 from lxml import etree
 
@@ -21,29 +22,30 @@ _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>]*\?>")
 def events(upload: Upload) -> Iterator[tuple[bool, int, Element]]:
     """Gives (opening, depth, element) as each element opens and closes. The root has depth 0."""
     parser = etree.XMLPullParser(
-        ("start", "end"), resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True
+        ("start", "end"),
+        resolve_entities="internal",  # type: ignore[arg-type]  # The stubs predate this value.
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
     )
     depth = 0
-    started = False
-    try:
-        for number, piece in enumerate(upload.text()):
-            parser.feed((piece if number else _DECLARATION.sub(r"\1", piece)).encode())
-            for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
-                started, opening = True, event == "start"
-                depth -= not opening
-                if depth > limits.MAX_DEPTH:
-                    raise limits.too_deep(place(element))
-                yield opening, depth, element
-                depth += opening
-    except etree.XMLSyntaxError as error:
-        raise _refusal(error) from error
-    try:
-        parser.close()
-    except etree.XMLSyntaxError as error:
-        if started and depth:
-            cause = "the XML ends before its elements are closed: the file is cut off, or has a bare & or <"
-            raise ReadError(cause, f"line {error.lineno}") from error
-        raise _refusal(error) from error
+    for number, piece in enumerate(chain(upload.text(), [None])):
+        try:
+            if piece is None:
+                parser.close()
+            else:
+                parser.feed((piece if number else _DECLARATION.sub(r"\1", piece)).encode())
+        except etree.XMLSyntaxError as error:
+            raise _refusal(error, unclosed=piece is None and depth > 0) from error
+        for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
+            opening = event == "start"
+            depth -= not opening
+            if depth > limits.MAX_DEPTH:
+                raise limits.too_deep(place(element))
+            if opening and depth == 0:
+                _refuse_markup_in_entities(element)
+            yield opening, depth, element
+            depth += opening
 
 
 def root_tag(upload: Upload) -> str:
@@ -56,13 +58,23 @@ def place(element: Element) -> str:
 
 def release(element: Element) -> None:
     """Frees an element that has closed, and those before it."""
-    element.clear(keep_tail=True)
+    element.clear(keep_tail=True)  # type: ignore[call-arg]  # The stubs predate it.
     parent = element.getparent()
     while parent is not None and element.getprevious() is not None:
         del parent[0]
 
 
-def _refusal(error: etree.XMLSyntaxError) -> ReadError:
+def _refuse_markup_in_entities(root: Element) -> None:
+    """libxml2 announces the elements inside an entity only on its first use, so the rest would be lost."""
+    declarations: Any = root.getroottree().docinfo.internalDTD
+    for entity in declarations.iterentities() if declarations is not None else ():
+        if re.search(r"<[^\W\d]", entity.content or ""):
+            raise ReadError(
+                f"the entity {entity.name} holds elements; expand it with xmllint --noent", place(root)
+            )
+
+
+def _refusal(error: etree.XMLSyntaxError, unclosed: bool) -> ReadError:
     where = f"line {error.lineno or 1}"
     message = re.sub(r",? line \d+, column \d+$", "", error.msg or "").strip()
     if "amplification" in message or "entity nesting" in message or "entity reference loop" in message:
@@ -71,6 +83,10 @@ def _refusal(error: etree.XMLSyntaxError) -> ReadError:
         return limits.too_deep(where)
     if "XML_PARSE_HUGE" in message or "too long" in message:
         return limits.value_too_long(where)
+    if unclosed:
+        return ReadError(
+            "the XML ends before its elements close: the file is cut off, or has a bare &", where
+        )
     if "not defined" in message and "Entity" in message:
         message += "; only entities whose text is declared in the file itself are read"
     return ReadError(f"not valid XML: {message}", where)

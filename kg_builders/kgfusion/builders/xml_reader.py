@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from kgfusion.builders import field_words, xml_events
-from kgfusion.builders.records import OUTSIDE_RECORDS, Fields, Record, is_one_record
+from kgfusion.builders.records import OUTSIDE_RECORDS, Fields, Record, is_one_record, trimmed
 from kgfusion.builders.upload import Upload
 from kgfusion.builders.xml_events import Element
 
@@ -14,6 +15,7 @@ _SHAPE_PASS = 0.3
 
 _BREAKS = frozenset({"br", "div", "li", "p"})
 _MARKUP = _BREAKS | {"a", "b", "em", "i", "ol", "span", "strong", "sub", "sup", "u", "ul"}
+_CELLS = frozenset({"attr", "attribute", "cell", "col", "column", "entry", "field", "param", "property"})
 _SCHEMA_INSTANCE = "{http://www.w3.org/2001/XMLSchema-instance}"
 _SCHEMA = "{http://www.w3.org/2001/XMLSchema}schema"
 
@@ -31,14 +33,18 @@ class _Shape:
     in_prose: bool = False
     """Whether text ever follows one of them, as it follows a word in italics."""
 
-    @property
+    @cached_property
     def is_prose(self) -> bool:
+        """Whether its children are only the markup of one text."""
         parts = self.children.values()
-        return any(part.in_prose for part in parts) or (
-            bool(parts)
-            and all(part.name in _MARKUP for part in parts)
-            and (self.has_text or any(part.name in _BREAKS for part in parts))
-        )
+        if any(part.in_prose for part in parts):
+            return True
+        has_paragraphs = any(part.name in _BREAKS and part.has_text for part in parts)
+        return bool(parts) and all(part.is_markup for part in parts) and (self.has_text or has_paragraphs)
+
+    @property
+    def is_markup(self) -> bool:
+        return self.name in _MARKUP and all(part.is_markup for part in self.children.values())
 
     @property
     def is_object(self) -> bool:
@@ -48,7 +54,8 @@ class _Shape:
     def is_cell(self) -> bool:
         """`<field name="city">Oslo</field>`: the attribute names the field."""
         has_value = self.attributes - {"name", "key"} == (set() if self.has_text else {"value"})
-        return has_value and len(self.attributes & {"name", "key"}) == 1 and not self.children
+        has_name = len(self.attributes & {"name", "key"}) == 1
+        return self.name.casefold() in _CELLS and has_name and has_value and not self.children
 
     @property
     def is_wrapper(self) -> bool:
@@ -87,7 +94,7 @@ def records(upload: Upload) -> Iterator[Record]:
                 yield Record(fields, xml_events.place(element), shape.name)
         elif open_record:
             continue
-        elif outside := len(_attributes(element)) + bool(_trimmed(element.text)):
+        elif outside := len(_attributes(element)) + bool(trimmed(element.text)):
             upload.report.skipped[OUTSIDE_RECORDS] += outside
         xml_events.release(element)
 
@@ -108,46 +115,48 @@ def _survey(upload: Upload) -> _Shape:
             stack.append((shape, Counter()))
         else:
             shape, seen = stack.pop()
-            shape.has_text |= bool(_trimmed(element.text))
+            shape.has_text |= bool(trimmed(element.text))
             _note_tail(element[-1] if seen and len(element) else None, shape)
             xml_events.release(element)
     return document
 
 
 def _note_tail(element: Element | None, parent: _Shape) -> None:
-    if element is not None and _trimmed(element.tail):
+    if element is not None and trimmed(element.tail):
         parent.children[element.tag].in_prose = True
 
 
 def _record_shapes(shape: _Shape, key: str) -> Iterator[_Shape]:
     """The outermost shapes that are records, at or below one that is not inside a record."""
-    children = [child for tag, child in shape.children.items() if tag != _SCHEMA]
-    fields = [child.name for child in children if child.is_prose or not child.children]
+    children = [
+        child
+        for tag, child in shape.children.items()
+        if tag != _SCHEMA
+        and (child.name.casefold() not in field_words.METADATA or child.lists() or child.most > 1)
+    ]
+    fields = [child.name for child in children if child.most == 1 and (child.has_text or child.is_prose)]
     lists = shape.lists()
-    only_groups = all(child.children for child in children) and bool(lists) and not shape.attributes
-    if shape.most > 1 and shape.is_object and not (only_groups and len(children) == 1):
-        yield shape
-    elif is_one_record(
-        fields if lists or shape.has_text else [*fields, *shape.attributes], lists, key
-    ) and not (
-        any(child.most > 1 and child.is_object and child.name in fields for child in children)
-        and len(children) == 1
-    ):
-        yield shape
+    if shape.most > 1 and shape.is_object:
+        only_groups = shape.is_wrapper and bool(lists) and not shape.attributes
+        is_record = not only_groups
     else:
-        inner = [found for child in children for found in _record_shapes(child, key)]
-        if not inner and len(children) == 1 and children[0].is_object:
-            inner = children
+        # The attributes of an element around a list describe the list.
+        is_record = is_one_record(fields if lists else [*fields, *shape.attributes], lists, key)
+    if is_record:
+        yield shape
+    elif inner := [found for child in children for found in _record_shapes(child, key)]:
         yield from inner
+    elif len(children) == 1 and (children[0].is_object or children[0].most > 1):
+        yield children[0]
 
 
 def _fields(element: Element, shape: _Shape, is_record: bool = False) -> Fields:
     fields: list[tuple[str, str | Fields]] = []
     if is_record:
-        if shape.is_prose and all(child.name in _MARKUP for child in shape.children.values()):
+        if shape.is_prose and all(child.is_markup for child in shape.children.values()):
             return ((shape.name, _prose(element).strip()), *_attributes(element))
         texts = (element.text, *(child.tail for child in element))
-        fields += [(shape.name, text) for text in map(_trimmed, texts) if text]
+        fields += [(shape.name, text) for text in map(trimmed, texts) if text]
     fields += _attributes(element)
     for child in element:
         inner = shape.children[child.tag]
@@ -159,21 +168,21 @@ def _values(name: str, element: Element, shape: _Shape) -> Iterator[tuple[str, s
     """The fields that one element gives its parent."""
     details: Fields = _attributes(element)
     if not shape.is_object:
-        yield name, _trimmed(element.text)
-    elif shape.is_cell and shape.most > 1:
+        yield name, trimmed(element.text)
+    elif shape.is_cell:
         cell = dict(_attributes(element))
-        yield cell.get("name") or cell.get("key") or name, cell.get("value") or _trimmed(element.text)
+        yield cell.get("name") or cell.get("key") or name, cell.get("value") or trimmed(element.text)
         return
     elif shape.is_prose:
         yield name, _prose(element).strip()
     elif shape.is_wrapper:
         for child in element:
             yield from _values(name, child, shape.children[child.tag])
-    elif text := _trimmed(element.text):
+    elif text := trimmed(element.text):
         yield name, text
         details = _fields(element, shape)
     elif shape.attributes == {"value"} and not shape.children:
-        yield name, _trimmed(element.get("value"))
+        yield name, trimmed(element.get("value"))
         return
     else:
         yield name, _fields(element, shape)
@@ -200,7 +209,3 @@ def _attributes(element: Element) -> tuple[tuple[str, str], ...]:
 
 def _local(tag: str) -> str:
     return tag.rpartition("}")[2]
-
-
-def _trimmed(text: str | None) -> str:
-    return text.strip() if text else ""

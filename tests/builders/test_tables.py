@@ -1,0 +1,68 @@
+import pytest
+
+from kgfusion.builders import formats
+from kgfusion.builders.graph import ReadError, ReadOptions, ReadReport
+from kgfusion.builders.tables import Row
+from tests.builders.reading import read, refusal
+
+TABLE = "firm,city,staff\nAmber,Oslo,12\nCedar,Lima,30\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        ("Firms 2026,,\n,,\n" + TABLE, {"rows above the header": 1}),
+        ("# made by hand, in May\nExported:,2026-05-01\n" + TABLE, {"rows above the header": 2}),
+        ("\n\n" + TABLE.replace("\n", "\n,,\n"), {}),
+        (TABLE.replace("Cedar", "firm,city,staff\nCedar"), {"repeats of the header": 1}),
+        (TABLE + "Total,,42\n", {"rows of totals": 1}),
+        (TABLE.replace("12", "12,,"), {}),
+    ],
+)
+def test_rows_that_are_not_data(text, skipped):
+    graph = read("a.csv", text)
+    assert (graph.names, graph.facts()) == (["Amber", "Cedar"], read("a.csv", TABLE).facts())
+    assert graph.report.skipped == skipped
+
+
+def test_a_company_may_be_called_total():
+    assert read("a.csv", TABLE + "Total,Paris,42\n").names[-1] == "Total"
+
+
+def test_blank_and_repeated_headers_and_short_rows_lose_nothing():
+    graph = read("a.csv", "name,,tag,tag\nAmber,x,a,b\nCedar,y\n")
+    assert [fact[1:] for fact in graph.facts()] == [
+        ("column 2", "x"),
+        ("tag", "a"),
+        ("tag", "b"),
+        ("column 2", "y"),
+    ]
+
+
+def test_a_row_longer_than_the_header_is_refused():
+    assert refusal("a.csv", TABLE + "Delta, Inc,Rome,7\n").startswith(
+        "line 4: the row has 4 cells and the header 3"
+    )
+
+
+def test_a_table_without_a_header_is_refused():
+    assert "add a header row" in refusal("a.csv", "Amber,Oslo,1990\nCedar,Lima,1985\nDelta,Rome,2001\n")
+
+
+def test_a_second_table_is_refused():
+    assert refusal("a.csv", TABLE + "\ntitle,year\nLow Tide,1990\n").startswith("line 5: a second table")
+
+
+def test_years_may_be_headers():
+    assert read("a.csv", "land,2019,2020\nPeru,1200,1300\n").facts()[0] == ("Peru", "2019", "1200")
+
+
+def test_tables_can_be_read_without_making_a_graph(tmp_path):
+    path = tmp_path / "upload"
+    path.write_text("name,,city\nAmber\n")
+    tables = formats.read_tables(path, "a.csv", ReadOptions(), ReadReport())
+    assert [(table.header, list(table.rows)) for table in tables] == [
+        (["name", "column 2", "city"], [Row(["Amber", "", ""], "line 2")])
+    ]
+    with pytest.raises(ReadError, match="a table is needed"):
+        formats.read_tables(path, "a.json", ReadOptions(), ReadReport())
