@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from kgfusion.values.lists import split_list
 from kgfusion.values.moments import Moment
-from kgfusion.values.name_runs import KnownNames, may_be_several
+from kgfusion.values.name_runs import KnownNames, glued_words, may_be_several
 from kgfusion.values.names import Name
-from kgfusion.values.reading import Reading, read, read_mention
+from kgfusion.values.reading import Reading, read, read_mention, read_names
 from kgfusion.values.style import Kind, Style
 from kgfusion.values.text import text_key
 
@@ -30,7 +31,7 @@ def read_together(cells: Mapping[Cell, int]) -> list[Readings]:
         found = [read(text, style) for text, style in cells]
     present = {reading.kind for readings in found for reading in readings}
     if Kind.PERSON in present:
-        found = _split_runs(found)
+        found = _split_runs(_unglue(found))
     if Kind.TIME in present:
         found = _settle_dates(found)
     if Kind.TEXT in present and len(found) > 1:
@@ -50,10 +51,30 @@ def _borrowed(text: str, style: Style, ranked: Sequence[Kind]) -> Style:
     return style if kind is style.kind else replace(style, kind=kind, separators="")
 
 
+def _names(found: list[Readings]) -> set[Name]:
+    return {r.meaning for readings in found for r in readings if isinstance(r.meaning, Name)}
+
+
+def _unglue(found: list[Readings]) -> list[Readings]:
+    """Read "REYES, OMARLUND, MEI" again, now that other claims show where OMAR ends."""
+    names = _names(found)
+    glued = glued_words(names) if len(names) > 2 else {}
+    if not glued:
+        return found
+    return [
+        tuple(
+            reading
+            for origin, run in groupby(readings, key=lambda reading: reading.origin)
+            for reading in (read_names(origin, glued) if origin else run)
+        )
+        for readings in found
+    ]
+
+
 def _split_runs(found: list[Readings]) -> list[Readings]:
     if not any(may_be_several(reading.mention) for readings in found for reading in readings):
         return found
-    known = KnownNames(r.meaning for readings in found for r in readings if isinstance(r.meaning, Name))
+    known = KnownNames(_names(found))
 
     def split(reading: Reading) -> list[Reading]:
         pieces = known.split(reading.mention) if may_be_several(reading.mention) else []

@@ -87,7 +87,9 @@ def _best_spelling(counts: Mapping[Reading, int]) -> Reading:
         text = reading.text
         damaged = decoded(text) != text or any(mark in text for mark in "\ufffd?_*")
         one_case = text.isupper() or text.islower()
-        plainer = len(text) if reading.kind is Kind.TIME else -len(text.encode(errors="replace"))
+        # Between equals: a date in ISO 8601 or else the shortest, and otherwise the most detail and accents.
+        dated = reading.kind is Kind.TIME
+        plainer = len(text) * (text != reading.key) if dated else -len(text.encode(errors="replace"))
         completeness = _completeness(reading)
         return (
             -completeness,

@@ -1,5 +1,6 @@
 """Values outside a grouping: keys for indexes, a user's spelling against a source's, and Python values."""
 
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from functools import lru_cache
@@ -62,7 +63,7 @@ def probe_keys(text: str) -> set[str]:
 def agreement(stated: str, value_text: str, style: Style) -> bool:
     """Whether everything that `stated` gives is among the values of `value_text`, which is in `style`."""
     # The user's spelling owes nothing to the source's order of day and month, or to its decimal mark.
-    own = Style(style.kind, separators=style.separators, short_codes=style.short_codes)
+    own = replace(style, day_first=None, decimal_comma=None, padded_years=False)
     for stated_style in dict.fromkeys((own, style)):
         said, known = group([(stated, stated_style), (value_text, style)]).members
         if said and set(said) <= set(known):
@@ -126,7 +127,7 @@ def _shared_keys(reading: Reading) -> set[str]:
 
 
 def _abbreviations(name: Name) -> list[str]:
-    """The key of "O. Reyes" for Omar Reyes. Without a known given name first, the order is tried both ways."""
+    """The key of "O. Reyes" for Omar Reyes. Unless a known given name leads, both orders are tried."""
     if len(name.words) < 2:
         return []
     first, last = name.words[0], name.words[-1]

@@ -44,6 +44,9 @@ def merge(cells: Sequence[Sequence[Reading]], claims: Mapping[Form, int]) -> Mer
         moments.sort(key=lambda m: (m.minute is None, m[:3].count(None), -claims[m], m.key, m.second is None))
         _cluster(moments, claims, merged, _moment_entries, may_coincide)
     if len(names) + len(moments) < len(claims):
+        for form in [form for form in claims if not isinstance(form, str)]:
+            if _identity(form) in claims:
+                merged.heads[_identity(form)] = merged.heads[form]
         _merge_keys([reading for readings in cells for reading in readings], merged)
     return merged
 
@@ -57,8 +60,8 @@ def _merge_names(
             lists.setdefault(form_of(reading), set()).add(place)
 
     def alike(a: Name, b: Name) -> bool:
-        """Names that one source lists side by side are two people, unless only initials differ."""
-        repeated = a.spelled == b.spelled and a.generation == b.generation
+        """Names that one source lists side by side are two people, unless one only repeats the other."""
+        repeated = (a.spelled == b.spelled and a.generation == b.generation) or len(a.words) == 1
         return same_person(a, b) and (repeated or lists[a].isdisjoint(lists[b]))
 
     names.sort(key=lambda name: (len(name.spelled) < 2, len(name.words) < 2, -claims[name], name))
@@ -91,27 +94,36 @@ def _cluster(
 ) -> None:
     """Taking the fullest forms first, join each to the cluster all of whose members it is like."""
     members: dict[_F, list[_F]] = {}
+    heads: dict[_F, _F] = {}
+    twins: dict[str, _F] = {}
     weight: Counter[_F] = Counter()
     index: dict[Hashable, dict[_F, None]] = {}
     for form in forms:
         sought, filed = entries(form)
+        twin = twins.setdefault(_identity(form), form)
+        if twin != form:
+            sought = ()
         near = {
             head: None for entry in sought if entry in index for head in islice(index[entry], _MOST_COMPARED)
         }
         fits = [head for head in near if all(alike(form, other) for other in members[head][:_MOST_COMPARED])]
         fits.sort(key=weight.__getitem__, reverse=True)
-        if len(fits) > 1 and weight[fits[0]] < _CLEAR_LEAD * weight[fits[1]] and not _repeats(form, fits[0]):
+        if len(fits) > 1 and weight[fits[0]] < _CLEAR_LEAD * weight[fits[1]]:
             merged.candidates[form] = list(fits)
             fits = []
-        head = merged.heads[form] = fits[0] if fits else form
-        members.setdefault(head, []).append(form)
+        head = heads[form] = fits[0] if fits else heads.get(twin, form)
+        # A lone word rules nothing out: "Ida" and "Berg" may both be Ida Berg.
+        if head == form or not (isinstance(form, Name) and len(form.words) == 1):
+            members.setdefault(head, []).append(form)
         weight[head] += claims[form]
         for entry in filed:
             index.setdefault(entry, {})[head] = None
+    merged.heads.update(heads.items())
 
 
-def _repeats(form: Name | Moment, head: Name | Moment) -> bool:
-    return form.key == head.key
+def _identity(form: Name | Moment) -> str:
+    """Forms with one identity are one value: they differ only in word order, or in a written :00."""
+    return form.full_key if isinstance(form, Name) else form.key
 
 
 def _merge_keys(readings: Sequence[Reading], merged: Merged) -> None:

@@ -5,7 +5,8 @@ dateutil is not used: it fills in the parts that a text leaves out, which are wh
 
 import re
 from datetime import date
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 from kgfusion.values.text import fold
 
@@ -41,28 +42,27 @@ _ZONES = {
 }  # fmt: skip
 _MONTH = "(?P<month>" + "|".join(sorted(_MONTHS, key=len, reverse=True)) + r")(?![a-z])\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?(?!\d)"
+_ZONE = r"(?:z|utc|gmt|[a-z]{1,3}[sd]t|[ce]et|[ecmp]t)\b"
 _CLOCK = re.compile(
     r"(?<![\d:])(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m\b))(?!\d)"
     rf" ?(?P<half>[ap]\.? ?m\b\.?|[ap]m|noon|midnight|[ap](?=$|[^a-z]|{_MONTH}))?"
-    r" ?\(?(?P<zone>(?:z|utc|gmt|[a-z]{1,3}[sd]t|[ce]et|[ecmp]t)\b)?"
-    r"(?:(?P<sign>[-+])(?P<hours>[01]?\d):?(?P<minutes>[03]0|45)?(?![\d:/-]))?\)?"
+    rf"(?: ?\(?(?=[-+]\d|{_ZONE})(?P<zone>{_ZONE})?"
+    r"(?:(?P<sign>[-+])(?P<hours>[01]?\d):?(?P<minutes>[03]0|45)?(?![\d:/-]))?\)?)?"
 )
-_DATES = tuple(
-    re.compile(rf"(?<![\da-z]){form}(?!\d)")
-    for form in (
-        r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
-        r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)",
-        rf"(?P<year>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
-        rf"{_DAY}(?:[-/. ]{{0,2}}| of | de ){_MONTH}(?:(?:[-/, ]{{0,2}}| de )(?P<year>\d{{4}}|\d\d))?",
-        rf"{_MONTH}[-/ ]?{_DAY}(?:[-/, ]{{1,2}}(?P<year>\d{{4}}|\d\d))?",
-        rf"{_MONTH}(?:[-/, ]{{1,2}}| of | de )(?P<year>\d{{4}})",
-        r"(?P<year>\d{4})年(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?",
-        r"(?P<year>[12]\d{3})[-/](?P<month>[01]\d)",
-        r"(?P<month>\d\d?)/(?P<year>[12]\d{3})",
-        r"(?P<year>[12]\d{3})(?P<month>[01]\d)(?P<day>[0-3]\d)",
-        r"(?P<year>[12]\d{3})",
-    )
+_DATES = (
+    r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+    r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)",
+    rf"(?P<year>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
+    rf"{_DAY}(?:[-/. ]{{0,2}}| of | de ){_MONTH}(?:(?:[-/, ]{{0,2}}| de )(?P<year>\d{{4}}|\d\d))?",
+    rf"{_MONTH}[-/ ]?{_DAY}(?:[-/, ]{{1,2}}(?P<year>\d{{4}}|\d\d))?",
+    rf"{_MONTH}(?:[-/, ]{{1,2}}| of | de )(?P<year>\d{{4}})",
+    r"(?P<year>\d{4})年(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?",
+    r"(?P<year>[12]\d{3})[-/](?P<month>[01]\d)",
+    r"(?P<month>\d\d?)/(?P<year>[12]\d{3})",
+    r"(?P<year>[12]\d{3})(?P<month>[01]\d)(?P<day>[0-3]\d)",
+    r"(?P<year>[12]\d{3})",
 )
+_YEARLESS = re.compile(r"(?P<first>\d\d?)(?P<mark>/)(?P<second>\d\d?)")
 _FILLER = re.compile(
     r"\([^()]*\)|\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
     r"|t|at|on|the|c|ca|circa|h|hrs|uhr|local|estimated|actual|scheduled)\b|[-,.*@]"
@@ -128,11 +128,14 @@ def scan_moment(text: str, day_first: bool | None = None) -> Scan | None:
         plain = f"{plain[: timed.start()]} {plain[timed.end() :]}"
     if clock is None:
         return None
-    found = next(filter(None, (form.search(plain) for form in _DATES)), None)
-    if found is None:
-        return Scan(Moment(None, None, None, *clock), _left(plain)) if timed else None
-    parts = found.groupdict()
-    left = _left(f"{plain[: found.start()]} {plain[found.end() :]}")
+    found = next(filter(None, (form.search(plain) for form in _date_forms())), None)
+    parts: dict[str, Any] = found.groupdict() if found else {}
+    left = _left(f"{plain[: found.start()]} {plain[found.end() :]}" if found else plain)
+    # Beside a time, 12/7 is its day and not a fraction.
+    if timed and (short := _YEARLESS.fullmatch(left)):
+        parts, left = {"year": parts.get("year"), **short.groupdict()}, ""
+    if not parts:
+        return Scan(Moment(None, None, None, *clock), left) if timed else None
     year = _year(parts.get("year"))
     if "first" not in parts:
         month = parts.get("month")
@@ -155,6 +158,11 @@ def may_coincide(a: Moment, b: Moment) -> bool:
     if a.offset != b.offset and a.instant is not None and a.instant == b.instant:
         return (a.second or 0) == (b.second or 0)
     return all(x == y or x is None or y is None for x, y in zip(a, b, strict=True))
+
+
+@cache
+def _date_forms() -> tuple[re.Pattern[str], ...]:
+    return tuple(re.compile(rf"(?<![\da-z]){form}(?!\d)") for form in _DATES)
 
 
 def _clock(found: re.Match[str]) -> tuple[int, int | None, int | None] | None:

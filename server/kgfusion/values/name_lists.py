@@ -1,7 +1,7 @@
 """The people in one cell, as far as its own punctuation tells them apart."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,15 +11,15 @@ from kgfusion.values.text import MARKS, PAD, masked, words
 
 _LETTERS = rf"[\w{MARKS}{PAD}]"
 _PIECE = re.compile(
-    r"(?P<stop>[(\[][^()\[\]]{0,80}[)\]]|[()\[\]:]|(?i:\bet\.? ?al\b\.?|\band others\b|\beds?\.(?! ?\w)))"
-    r"|(?P<title>(?i:\bph\. ?d\b\.?|(?<=, )m\.d\.$))"
+    r"(?P<stop>[(\[][^()\[\]]{0,200}[)\]]|[()\[\]:]|(?i:\bet\.? ?al\b\.?|\band others\b|\beds?\.(?! ?\w)))"
+    r"|(?P<title>(?<=, )\d{4}-(?:\d{4})?|(?i:\bph\. ?d\b\.?|(?<=, )m\.d\.$))"
     rf"|(?P<joint>[,/&+]|(?i:\b(?:and|with|und)\b(?![-'’])))"
     rf"|(?P<word>[^\W_]{_LETTERS}*(?:[-'’?]{_LETTERS}+)*\.?)"
 )
 # "TedHummel" is two names' ends, but "McGraw", "DeLuca" and "MacLeod" are not.
 _SEAM = re.compile(r"(?<=[a-z]{2})(?<!Mac)(?<!Van)(?<!Del)(?<!Fitz)(?=[A-Z][a-z])")
 _BARE_INITIALS = re.compile(r"(?!ng|st|mc|wm)[b-df-hj-np-tv-xz]{2,3}")
-_NICKNAME = re.compile(r" [^\W\d_]+\.?(?:$|[,/&]| and )")
+_SURNAME = re.compile(r" [^\W\d_]+\.?(?:$|[,/&]| and )")
 
 
 class Token(NamedTuple):
@@ -36,14 +36,20 @@ Mention = tuple[Token, ...]
 
 
 def is_organisation(text: str) -> bool:
-    """Whether the text ends as the names of firms and institutions do, or starts so: "University of"."""
+    """Whether the text is one firm or institution: "Smith, Jones & Co", but not "Ida Berg, Tide Press"."""
     found = words(text)
-    return len(found) > 1 and (found[-1] in ORGANISATIONS or (found[0] in ORGANISATIONS and found[1] == "of"))
+    if len(found) < 2 or not (found[-1] in ORGANISATIONS or (found[0] in ORGANISATIONS and found[1] == "of")):
+        return False
+    parts = text.split(",")
+    return "/" not in text and (len(parts) == 1 or min(len(words(parts[0])), len(words(parts[-1]))) == 1)
 
 
-def mentions(text: str) -> list[Mention]:
-    """Split at commas, slashes, "and" and roles. A run of names with nothing between them stays whole."""
-    return [mention for run in _runs(text) for part in _at_joints(run) for mention in _at_commas(part)]
+def mentions(text: str, glued: Mapping[str, int]) -> list[Mention]:
+    """Split at commas, slashes, "and" and roles. A run of names with nothing between them stays whole.
+
+    `glued` gives the folded words that are known to be two, and where the first ends.
+    """
+    return [name for run in _runs(text, glued) for part in _at_joints(run) for name in _at_commas(part)]
 
 
 def name_of(mention: Mention) -> Name:
@@ -67,7 +73,7 @@ def at_marks(tokens: Mention, marks: str) -> list[Mention]:
     return cut(tokens, [i for i, token in enumerate(tokens) if token.joint and token.joint in marks])
 
 
-def _runs(text: str) -> Iterator[Mention]:
+def _runs(text: str, glued: Mapping[str, int]) -> Iterator[Mention]:
     """The words between remarks in brackets, without titles and roles."""
     plain = masked(text)
     tokens: list[Token] = []
@@ -76,26 +82,32 @@ def _runs(text: str) -> Iterator[Mention]:
         if piece.lastgroup == "joint":
             joint = "," if piece[0] == "," else "&"
         elif piece.lastgroup == "word":
-            for token in _tokens(piece, joint):
+            for token in _tokens(piece, joint, glued):
                 if token.words[0] in GENERATIONS and tokens:
                     token = token._replace(joint="")
                 tokens.append(token)
                 joint = ""
         # In "William (Bill) Hart" the name goes on after the brackets.
-        elif piece.lastgroup == "stop" and tokens and not _interrupts(tokens, plain, piece.end()):
+        elif piece.lastgroup == "stop" and tokens and not _interrupts(tokens, piece):
             yield tuple(tokens)
             tokens = []
     if tokens:
         yield tuple(tokens)
 
 
-def _interrupts(tokens: Sequence[Token], plain: str, end: int) -> bool:
-    return not tokens[-1].joint and count_spelled(tokens[-2:]) < 2 and bool(_NICKNAME.match(plain, end))
+def _interrupts(tokens: Sequence[Token], remark: re.Match[str]) -> bool:
+    unfinished = not tokens[-1].joint and count_spelled(tokens[-3:]) < 2
+    return (
+        unfinished
+        and TITLES.isdisjoint(words(remark[0]))
+        and bool(_SURNAME.match(remark.string, remark.end()))
+    )
 
 
-def _tokens(piece: re.Match[str], joint: str) -> Iterator[Token]:
-    start = piece.start()
-    for written in _SEAM.split(piece[0]):
+def _tokens(piece: re.Match[str], joint: str, glued: Mapping[str, int]) -> Iterator[Token]:
+    start, whole = piece.start(), piece[0]
+    seam = glued.get(whole.lower())
+    for written in (whole[:seam], whole[seam:]) if seam else _SEAM.split(whole):
         found = tuple(words(written.replace("?", "")))
         end = start + len(written)
         if found and not (len(found) == 1 and found[0] in TITLES):

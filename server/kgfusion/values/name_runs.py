@@ -9,6 +9,8 @@ from kgfusion.values.names import Name
 
 _LONGEST_NAME = 3  # Spelled-out words. Longer names exist, but two short ones in a row are likelier.
 _LONGEST_UNSPLIT = 5  # With more words than this it is a list, whether or not anything shows the seams.
+_SHORTEST_GLUED = 3  # Letters. Shorter words turn up inside names by chance.
+_LONGEST_GLUED = 40  # Letters in two long names.
 
 
 class KnownNames:
@@ -16,11 +18,11 @@ class KnownNames:
 
     def __init__(self, names: Iterable[Name]) -> None:
         self._initials: dict[tuple[str, ...], set[str]] = {}
-        self._surnames: set[str] = set()
+        self._bearers: dict[str, set[tuple[str, ...]]] = {}
         for name in names:
             if 0 < len(name.spelled) <= _LONGEST_NAME + 1:
                 self._initials.setdefault(name.spelled, set()).update(name.words)
-                self._surnames.add(name.words[-1])
+                self._bearers.setdefault(name.words[-1], set()).add(name.spelled)
 
     def split(self, mention: Mention) -> list[Mention]:
         """The mention as several, if it holds names that are known."""
@@ -41,13 +43,16 @@ class KnownNames:
     def _are_people(self, parts: list[Mention]) -> bool:
         """Tells the two surnames of "Reyes, Lund" from the one person "Reyes, Omar"."""
         names = [name_of(part) for part in parts]
-        return all(
-            name.spelled in self._initials if len(name.spelled) > 1 else self._is_surname(name)
-            for name in names
-        ) and (len(names) > 2 or names[0].spelled != names[1].spelled)
+        together = {word for name in names for word in name.spelled}
 
-    def _is_surname(self, name: Name) -> bool:
-        return bool(name.spelled) and name.words[-1] in self._surnames and name.words[-1] not in GIVEN_NAMES
+        def is_person(name: Name) -> bool:
+            if len(name.spelled) != 1:
+                return name.spelled in self._initials
+            surname = name.words[-1]
+            bearers = self._bearers.get(surname, ()) if surname in name.spelled else ()
+            return surname not in GIVEN_NAMES and any(not together.issubset(bearer) for bearer in bearers)
+
+        return all(map(is_person, names))
 
     def _knows(self, mention: Mention, spelled: list[int], at: int, size: int) -> bool:
         """Whether `size` spelled words from `at` are a known name, perhaps with a middle name added."""
@@ -64,6 +69,22 @@ class KnownNames:
         while place < spelled[seam] and (mention[place].words[0] in owned or _ends_in_initial(mention)):
             place += 1
         return place
+
+
+def glued_words(names: Iterable[Name]) -> dict[str, int]:
+    """Words such as "omarlund" that are the ends of two other names, with where the first one ends."""
+    owners: dict[str, set[tuple[str, ...]]] = {}
+    for name in names:
+        for word in name.spelled:
+            owners.setdefault(word, set()).add(name.spelled)
+    return {
+        word: seam
+        for word in owners
+        if len(word) <= _LONGEST_GLUED
+        for seam in range(_SHORTEST_GLUED, len(word) - _SHORTEST_GLUED + 1)
+        if word[:seam] in owners and word[seam:] in owners
+        if owners[word[:seam]].isdisjoint(owners[word[seam:]])
+    }
 
 
 def may_be_several(mention: Mention) -> bool:

@@ -8,7 +8,7 @@ _LONGEST = 48  # Anything longer is prose that happens to start like a placehold
 _MARKS = " \t\r\n\xa0-_?.*/\\()[]<>\"'\ufffd…,;:|"
 _PLACEHOLDER = re.compile(
     r"n[/.] ?[ad]|#n/a|#(?:value|ref|null|div/0)!|#name|null|none|nil|undefined|unknown|unspecified"
-    r"|unavailable|tb[adc]|et\.? ?al|and others|0000-00-00(?: 00:00:00)?|unbekannt|inconnu|desconocido"
+    r"|unavailable|tb[adc]|et\.? ?al|and others|etc|0000-00-00(?: 00:00:00)?|unbekannt|inconnu|desconocido"
     r"|to be (?:announced|confirmed|determined)|(?:author|date|name|result|value) unknown|unknown author"
     r"|no (?:author|data|date|info|information|value)(?: available| given| listed)?"
     r"|not (?:yet )?(?:applicable|available|disclosed|given|known|listed|provided|reported|specified|stated)"
@@ -29,6 +29,8 @@ def is_placeholder(text: str, *, short_codes: bool = False) -> bool:
     return not plain or text in ("NaN", "nan", "NaT", "\\N") or _PLACEHOLDER.fullmatch(plain) is not None
 
 
-def is_referral(text: str) -> bool:
-    """Whether the text says where to ask instead: no value where a number or time belongs."""
-    return _REFERRAL.fullmatch(fold(text).strip(_MARKS)) is not None
+def says_no_value(text: str) -> bool:
+    """Whether words that stand where a number or a time belongs are a placeholder, or say whom to ask."""
+    return text[:1].isalpha() and (
+        is_placeholder(text) or bool(_REFERRAL.fullmatch(fold(text).strip(_MARKS)))
+    )

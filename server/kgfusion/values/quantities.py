@@ -22,7 +22,13 @@ _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:(?:[,'’ ]\d{3})+|(?:,\d\d)+,\
 _WITH_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?")
 _SEPARATORS = str.maketrans("", "", ",'’ ")
 _SWAP_MARKS = str.maketrans(".,", ",.")
-_UNITS_TOO = frozenset({"m", "mm", "t", "T", "b", "mil"})  # Magnitudes only beside a currency.
+_UNITS_TOO = frozenset({"m", "mm", "t", "T", "b", "mil"})  # Magnitudes only among sums and counts.
+_REMARK = re.compile(r"(?<=.) ?(?:\([^()]*\)|\[[^][]*\])$")
+# Measures written in two units, each with the smaller unit and how many of it make the larger.
+_MIXED = (
+    (re.compile(r"(\d+) ?h(?:rs?|ours?)?,? ?(\d\d?) ?m(?:ins?|inutes?)?\.?"), "min", 60),
+    (re.compile(r"""(\d+) ?(?:ft|feet|') ?(\d\d?) ?(?:in|inches|")\.?"""), "inch", 12),
+)
 
 
 class Quantity(NamedTuple):
@@ -46,9 +52,14 @@ def plain_number(number: Decimal) -> str:
     return f"{number.normalize(_EXACT):f}" if number else "0"
 
 
-def parse_quantity(text: str, decimal_comma: bool | None = None, *, units: bool = True) -> Quantity | None:
-    """The quantity that the whole text states. Without `units`, "5 km" and "44B" are not numbers."""
-    found = _match(text)
+def parse_quantity(
+    text: str, decimal_comma: bool | None = None, *, units: bool = True, millions: bool = False
+) -> Quantity | None:
+    """The quantity that the whole text states.
+
+    Without `units`, "5 km" and "44B" are not numbers. With `millions`, "5m" is not five metres.
+    """
+    found = _match(_REMARK.sub("", text) if units and len(text) <= _LONGEST else text)
     number = _number(found["digits"], decimal_comma) if found else None
     if found is None or number is None:
         return None
@@ -61,7 +72,7 @@ def parse_quantity(text: str, decimal_comma: bool | None = None, *, units: bool 
     if rest and rest[-1].lower() in CURRENCIES:
         currency = CURRENCIES[rest.pop().lower()]
     power = int(found["exponent"] or 0)
-    if rest and rest[0].lower() in POWERS_OF_TEN and (currency or rest[0] not in _UNITS_TOO):
+    if rest and rest[0].lower() in POWERS_OF_TEN and (currency or millions or rest[0] not in _UNITS_TOO):
         if len(rest[0]) == 1 and not (units or currency):
             return None
         power += POWERS_OF_TEN[rest.pop(0).lower()]
@@ -96,8 +107,23 @@ def shows_decimal_comma(text: str) -> bool | None:
     return None if point == comma else comma
 
 
+def shows_magnitude(text: str) -> bool:
+    """Whether the text has a currency or a magnitude that could be no unit, such as "bn"."""
+    found = _match(text)
+    if found is None:
+        return False
+    word = (found["rest"] or "").split(" ")[0]
+    return bool(found["currency"]) or (word.lower() in POWERS_OF_TEN and word not in _UNITS_TOO)
+
+
 def _match(text: str) -> re.Match[str] | None:
-    return _NUMBER.fullmatch(" ".join(decoded(text).split())) if len(text) <= _LONGEST else None
+    if len(text) > _LONGEST:
+        return None
+    text = " ".join(decoded(text).split())
+    for form, unit, ratio in _MIXED:
+        if mixed := form.fullmatch(text):
+            text = f"{int(mixed[1]) * ratio + int(mixed[2])} {unit}"
+    return _NUMBER.fullmatch(text)
 
 
 def _number(digits: str, decimal_comma: bool | None) -> Decimal | None:

@@ -1,6 +1,7 @@
 """Reads one cell, on its own, into the values that it gives."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from kgfusion.values.lists import SEPARATORS, split_list
 from kgfusion.values.moments import Moment, scan_moment
 from kgfusion.values.name_lists import Mention, is_organisation, mentions, name_of
 from kgfusion.values.names import Name
-from kgfusion.values.placeholders import is_placeholder, is_referral
+from kgfusion.values.placeholders import is_placeholder, says_no_value
 from kgfusion.values.quantities import Quantity, parse_quantity
 from kgfusion.values.style import BOOLEANS, Kind, Style
 from kgfusion.values.text import text_key, trimmed
@@ -18,6 +19,7 @@ from kgfusion.values.text import text_key, trimmed
 LONGEST_CACHED = 400  # Characters. Prose is read again each time, so that the caches stay small.
 _LONGEST_NAME_LIST = 4000  # Characters: some hundreds of authors with no semicolon among them.
 _DIGIT = re.compile(r"\d")
+_OPENING_NUMBER = re.compile(r"\W*\d")
 _VERSION = re.compile(r"\d\.\d\d?\.\d\d?|\d\d\.\d\.\d")
 _AND = re.compile(r" (?:and|&) ")
 _TRUTH = BOOLEANS | {"1": True, "0": False}
@@ -47,6 +49,12 @@ def read(text: str, style: Style) -> tuple[Reading, ...]:
 def read_mention(origin: str, mention: Mention) -> Reading:
     name = name_of(mention)
     return Reading(origin[mention[0].start : mention[-1].end], name.key, Kind.PERSON, name, mention, origin)
+
+
+def read_names(text: str, glued: Mapping[str, int]) -> list[Reading]:
+    """The people in one item of a list, without the placeholders among them."""
+    found = (read_mention(text, mention) for mention in mentions(text, glued))
+    return [reading for reading in found if not is_placeholder(reading.text)]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -81,23 +89,25 @@ def _anything(text: str, style: Style) -> list[Reading]:
 def _people(text: str, style: Style) -> list[Reading]:
     if len(text) > _LONGEST_NAME_LIST or is_organisation(text) or address_key(text):
         return _anything(text, style)
-    found = [read_mention(text, mention) for mention in mentions(text)]
-    if not found or any(_DIGIT.search(reading.text) for reading in found[:1]):
-        return _anything(text, style)
-    return [reading for reading in found if not (is_placeholder(reading.text) or reading.text[0].isdigit())]
+    # A text that starts with a number is a date, an address or a firm.
+    return (
+        _anything(text, style)
+        if _OPENING_NUMBER.match(text)
+        else read_names(text, {}) or _anything(text, style)
+    )
 
 
 def _number(text: str, style: Style) -> list[Reading]:
-    if quantity := parse_quantity(text, style.decimal_comma):
+    if quantity := parse_quantity(text, style.decimal_comma, millions=style.millions):
         return [Reading(text, quantity.key, Kind.NUMBER, quantity)]
-    return [] if is_referral(text) else _anything(text, style)
+    return [] if says_no_value(text) else _anything(text, style)
 
 
 def _time(text: str, style: Style) -> list[Reading]:
     found = _moments(text, style)
     if found is not None:
         return found
-    return [] if is_referral(text) else _anything(text, style)
+    return [] if says_no_value(text) else _anything(text, style)
 
 
 def _moments(text: str, style: Style) -> list[Reading] | None:
@@ -106,9 +116,7 @@ def _moments(text: str, style: Style) -> list[Reading] | None:
     if scan is None:
         return None
     if scan.left:
-        return (
-            [] if scan.left[0].isalpha() and (is_placeholder(scan.left) or is_referral(scan.left)) else None
-        )
+        return [] if says_no_value(scan.left) else None
     moment = scan.moment
     if style.padded_years and moment.month == moment.day == 1:
         moment = Moment(moment.year)

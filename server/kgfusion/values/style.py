@@ -8,10 +8,10 @@ from enum import StrEnum
 from kgfusion.values.codes import address_key, isbn_key
 from kgfusion.values.countries import country_coded, country_named
 from kgfusion.values.lists import SEPARATORS, lists_with, split_list
-from kgfusion.values.moments import Moment, scan_moment
+from kgfusion.values.moments import scan_moment
 from kgfusion.values.name_words import GIVEN_NAMES, ORGANISATIONS
-from kgfusion.values.placeholders import is_placeholder
-from kgfusion.values.quantities import looks_numeric, parse_quantity, shows_decimal_comma
+from kgfusion.values.placeholders import is_placeholder, says_no_value
+from kgfusion.values.quantities import looks_numeric, parse_quantity, shows_decimal_comma, shows_magnitude
 from kgfusion.values.text import text_key, trimmed, words
 
 BOOLEANS = {
@@ -52,10 +52,15 @@ _CODE_FIELDS = re.compile(
 _TIME_FIELDS = re.compile(r"year|date|\b(?:born|died|birth|death|founded|released|published|established)\b")
 _COUNTRY_FIELDS = re.compile(r"countr|\b(?:nation|nationality|citizenship|land|pays|pais)\b")
 _PLACE_FIELDS = re.compile(r"place|location|address|\b(?:city|cities|town|locality|region|headquarters|hq)\b")
+_SUM_FIELDS = re.compile(r"revenue|sales|budget|profit|income|assets|gross|funding|population|views")
 _LIST_FIELDS = re.compile(
     r"\b(?:genres?|tags|keywords|categories|languages?|topics|subjects|skills|ingredients|colou?rs)\b"
 )
-_FUNCTION_WORDS = frozenset({"the", "of", "in", "for", "to", "on", "at", "is"}) | ORGANISATIONS
+# Words of titles, places and firms.
+_NOT_OF_PEOPLE = ORGANISATIONS | {
+    "the", "of", "in", "for", "to", "on", "at", "is", "san", "santa", "sao", "saint", "st", "new", "port",
+    "fort", "lake", "mount", "city", "county", "island", "street", "road", "avenue",
+}  # fmt: skip
 
 
 class Kind(StrEnum):
@@ -74,8 +79,8 @@ class Kind(StrEnum):
 class Style:
     """A field's conventions. None means that its values did not show which.
 
-    `separators` join lists here, beside those that always do. `short_codes` makes NA a value, and
-    `padded_years` makes 1 January stand for the whole year.
+    `separators` join lists here, beside those that always do. `short_codes` makes NA a value,
+    `padded_years` makes 1 January stand for the whole year, and `millions` makes "5m" five million.
     """
 
     kind: Kind = Kind.TEXT
@@ -84,6 +89,7 @@ class Style:
     separators: str = ""
     short_codes: bool = False
     padded_years: bool = False
+    millions: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", Kind(self.kind))  # JSON brings it back as a plain string.
@@ -96,12 +102,13 @@ def infer_style(field_name: str, samples: Sequence[str]) -> Style:
     few = given[:: len(given) // _SAMPLE + 1]
     items = [item for text in few for item in split_list(text, SEPARATORS)]
     kind = _kind(name, items) if items else Kind.TEXT
-    two_letters = _share(few, lambda text: len(text) <= 2 and text.isalpha()) >= _MOST
+    two_letters = _share(few, lambda text: len(text) == 2 and text.isalpha()) >= _MOST
     style = Style(
         kind=kind,
         separators=_separators(name, given) if kind is Kind.TEXT else "",
         short_codes=two_letters if few else kind is Kind.COUNTRY or bool(_CODE_FIELDS.search(name)),
         padded_years=kind is Kind.TIME and _pads_years(few),
+        millions=kind is Kind.NUMBER and (bool(_SUM_FIELDS.search(name)) or any(map(shows_magnitude, few))),
     )
     return refine_style(style, given)
 
@@ -159,7 +166,8 @@ def _is_time_field(name: str, items: Sequence[str]) -> bool:
         years = _share(numbers, lambda digits: len(digits) == 4 and int(digits) in YEARS)
         if years < _NEARLY_ALL or len(numbers) < _ENOUGH:
             return False
-    return _share(items, lambda text: _moment(text) is not None) >= _MOST
+    scans = [scan for scan in map(scan_moment, items) if scan and (not scan.left or says_no_value(scan.left))]
+    return len(scans) >= _MOST * len(items)
 
 
 def _are_identifiers(items: Sequence[str]) -> bool:
@@ -175,16 +183,16 @@ def _are_identifiers(items: Sequence[str]) -> bool:
 
 
 def _is_person_field(name: str, items: Sequence[str]) -> bool:
-    shaped = [item for item in items if _is_name_shaped(words(item))]
     if _PERSON_FIELDS.search(name):
-        return 2 * len(shaped) >= len(items)
+        return _share(items, lambda text: text[0].isalpha() and not address_key(text)) >= _MOST
+    shaped = [item for item in items if _is_name_shaped(words(item))]
     if _PLACE_FIELDS.search(name) or len(shaped) < _MOST * len(items):
         return False
     return sum(map(_shows_person, shaped)) >= _SHARE_NAMED * len(items)
 
 
 def _is_name_shaped(found: Sequence[str]) -> bool:
-    return len(found) <= _LONGEST_NAME_LIST and _FUNCTION_WORDS.isdisjoint(found) and "".join(found).isalpha()
+    return len(found) <= _LONGEST_NAME_LIST and _NOT_OF_PEOPLE.isdisjoint(found) and "".join(found).isalpha()
 
 
 def _shows_person(text: str) -> bool:
@@ -201,15 +209,10 @@ def _separators(name: str, samples: Sequence[str]) -> str:
 
 
 def _pads_years(samples: Sequence[str]) -> bool:
-    dates = [moment for moment in map(_moment, samples) if moment and moment.day]
+    dates = [scan.moment for scan in map(scan_moment, samples) if scan and scan.moment.day]
     return len(dates) > 1 and sum(moment.month == moment.day == 1 for moment in dates) >= _NEARLY_ALL * len(
         dates
     )
-
-
-def _moment(text: str) -> Moment | None:
-    scan = scan_moment(text)
-    return scan.moment if scan and not scan.left else None
 
 
 def _share(items: Sequence[str], holds: Callable[[str], bool]) -> float:

@@ -91,7 +91,7 @@ def _between_parts(values: Sequence[Reading]) -> Support:
                 if (head := place_of(",".join(parts[:end]), Kind.TEXT)) is not None:
                     support[head, whole], support[whole, head] = _SHORTER, VAGUER
         elif value.kind is Kind.CODE and len(parts := _QUALIFIER.split(value.text)) > 1:
-            # "Hall 2 - B7" states B7, and says where it is.
-            if (code := place_of(parts[-1], Kind.CODE)) is not None:
+            code = place_of(parts[-1], Kind.CODE)  # "Hall 2 - B7" states B7, and says where it is.
+            if code is not None:
                 support[whole, code] = _SHORTER
     return {(claimed, true): degree for (claimed, true), degree in support.items() if claimed != true}
