@@ -41,6 +41,7 @@ class Thesaurus:
                 self._meanings[phrase].append(meaning)
         self._implied, self._narrower = _qualifiers(sections["implied"]), _qualifiers(sections["narrower"])
         self.shifting = _words(sections["shifting"])
+        self._well_spelt = _words(sections.pop("spelt"))
         self.known = _words([line for lines in sections.values() for line in lines]).union(
             *self._meanings, *(meaning for meanings in self._meanings.values() for meaning in meanings)
         )
@@ -76,7 +77,7 @@ class Thesaurus:
 
     def _mend(self, word: str) -> Phrase:
         """An unknown word as known ones, if it is two run together, misspelt, or without its vowels."""
-        if word in self.known or not word.isalpha():
+        if word in self.known or word in self._well_spelt or not word.isalpha():
             return (word,)
         for cut in range(_SHORTEST_PIECE, len(word) - _SHORTEST_PIECE + 1):
             if word[:cut] in self.known and word[cut:] in self.known:
