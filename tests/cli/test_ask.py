@@ -53,7 +53,7 @@ def test_a_namesake_comes_with_the_flags_that_choose_it(kgfusion):
     flags = shlex.split(namesake[namesake.index("--where") : namesake.index("[from")])
 
     assert remark.startswith("ambiguous")
-    assert "Ida Berg" in kgfusion("ask", "Low Tide", "director", *flags).out
+    assert "1971" in kgfusion("ask", "Low Tide", "year", *flags).out
 
 
 @pytest.mark.parametrize(

@@ -63,10 +63,10 @@ def test_each_bad_file_is_refused_alone(client, write, tmp_path):
 def test_options_reach_the_reader(client, tmp_path):
     path = tmp_path / "a.csv"
     path.write_bytes("shop,title,code,city\nNorth,Winter Ferry,WF-1,Tromsø\n".encode("cp865"))
-    client.add(path, name="stock", key="code", source_column="shop", encoding="cp865")
+    (file,) = client.add(path, name="stock", key="code", source_column="shop", encoding="cp865").files
 
     (answer,) = client.ask("WF-1", "city").answers
-    assert (answer.value, answer.evidence[0].source, answer.evidence[0].file) == ("Tromsø", "North", "stock")
+    assert (answer.value, answer.evidence[0].source, file.name) == ("Tromsø", "North", "stock")
 
 
 def test_a_file_larger_than_a_message_arrives_whole(client, write):

@@ -39,24 +39,33 @@ def test_only_files_committed_with_their_hash_are_added(client, stub):
 
     assert [(each.origin, each.refused.reason) for each in outcomes] == [
         ("uncommitted.csv", errors_pb2.ERROR_REASON_INCOMPLETE_UPLOAD),
-        ("whole.csv", errors_pb2.ERROR_REASON_UNSPECIFIED),
         ("shortened.csv", errors_pb2.ERROR_REASON_INCOMPLETE_UPLOAD),
         ("last.csv", errors_pb2.ERROR_REASON_INCOMPLETE_UPLOAD),
+        ("whole.csv", errors_pb2.ERROR_REASON_UNSPECIFIED),
     ]
     assert [file.filename for file in client.files()] == ["whole.csv"]
 
 
-def test_a_cancelled_upload_keeps_what_was_acknowledged_and_frees_the_store(client, stub, write):
+def test_a_file_is_in_the_store_once_it_is_acknowledged(client, stub):
+    call = stub.AddFiles(iter([*parts("first.csv"), *parts("second.csv")]))
+    next(response for response in call if response.HasField("added"))
+    call.cancel()
+
+    assert "first.csv" in [file.filename for file in client.files()]
+
+
+def test_a_cancelled_upload_adds_no_part_of_a_file_and_frees_the_store(client, stub, write):
     requests = SimpleQueue()
-    for request in [*parts("first.csv"), *parts("second.csv")[:-1]]:
+    for request in [*parts("refused.csv", hashed=b""), *parts("unfinished.csv")[:-1]]:
         requests.put(request)
     call = stub.AddFiles(iter(requests.get, None))
-    next(response for response in call if response.HasField("added"))
+    assert next(call).HasField("refused")
+    assert client.files() == []  # Reading does not wait for the upload.
     call.cancel()
     requests.put(None)
 
-    client.add(write("third.csv", CONTENT.decode()))
-    assert sorted(file.filename for file in client.files()) == ["first.csv", "third.csv"]
+    client.add(write("next.csv", CONTENT.decode()))
+    assert [file.filename for file in client.files()] == ["next.csv"]
 
 
 @pytest.mark.parametrize("requests", [parts("a.csv")[1:], parts("")], ids=["no header", "no filename"])

@@ -101,7 +101,7 @@ class Evidence(_message.Message):
     source: _builtins.str
     """Who makes the claim."""
     file: _builtins.str
-    """The added file that holds it."""
+    """The filename of the added file that holds it."""
     place: _builtins.str
     """Where a person finds the record in that file, such as `line 12` or `Sheet1 row 4`."""
     entity: _builtins.str

@@ -68,8 +68,8 @@ class SourceServiceServicer:
 
     def AddFiles(self, request_iterator, context):
         """Uploads files. Each is a header, its bytes in chunks, and a commit. Each header gets exactly one
-        `added` or `refused` response, in order, and a refused file leaves the store as it was.
-        Learning runs once, when the stream ends, so send many files in one call.
+        outcome: `refused` at once, or `added` after the client has closed its side of the stream. Learning
+        runs once then, and the files appear together, so send many files in one call.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -35,8 +35,8 @@ class SourceServiceStub:
     def __new__(cls, channel: _aio.Channel) -> SourceServiceAsyncStub: ...
     AddFiles: _grpc.StreamStreamMultiCallable[_sources_pb2.AddFilesRequest, _sources_pb2.AddFilesResponse]
     """Uploads files. Each is a header, its bytes in chunks, and a commit. Each header gets exactly one
-    `added` or `refused` response, in order, and a refused file leaves the store as it was.
-    Learning runs once, when the stream ends, so send many files in one call.
+    outcome: `refused` at once, or `added` after the client has closed its side of the stream. Learning
+    runs once then, and the files appear together, so send many files in one call.
     """
     CheckFormats: _grpc.UnaryUnaryMultiCallable[_sources_pb2.CheckFormatsRequest, _sources_pb2.CheckFormatsResponse]
     """Tells which files are in no supported format, so that a client can pass over them without sending them."""
@@ -54,8 +54,8 @@ class SourceServiceAsyncStub(SourceServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     AddFiles: _aio.StreamStreamMultiCallable[_sources_pb2.AddFilesRequest, _sources_pb2.AddFilesResponse]  # type: ignore[assignment]
     """Uploads files. Each is a header, its bytes in chunks, and a commit. Each header gets exactly one
-    `added` or `refused` response, in order, and a refused file leaves the store as it was.
-    Learning runs once, when the stream ends, so send many files in one call.
+    outcome: `refused` at once, or `added` after the client has closed its side of the stream. Learning
+    runs once then, and the files appear together, so send many files in one call.
     """
     CheckFormats: _aio.UnaryUnaryMultiCallable[_sources_pb2.CheckFormatsRequest, _sources_pb2.CheckFormatsResponse]  # type: ignore[assignment]
     """Tells which files are in no supported format, so that a client can pass over them without sending them."""
@@ -76,8 +76,8 @@ class SourceServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_sources_pb2.AddFilesResponse], _abc.AsyncIterator[_sources_pb2.AddFilesResponse]]:
         """Uploads files. Each is a header, its bytes in chunks, and a commit. Each header gets exactly one
-        `added` or `refused` response, in order, and a refused file leaves the store as it was.
-        Learning runs once, when the stream ends, so send many files in one call.
+        outcome: `refused` at once, or `added` after the client has closed its side of the stream. Learning
+        runs once then, and the files appear together, so send many files in one call.
         """
 
     @_abc_1.abstractmethod

@@ -120,7 +120,7 @@ def _evidence_lines(evidence: Sequence[pb.Evidence]) -> Iterator[str]:
     rows = [
         (
             claim.source,
-            claim.place if claim.file == claim.source else f"{claim.file} {claim.place}",
+            f"{claim.file} {claim.place}",
             f"{claim.match_score:.2f}",
             f"{claim.trustworthiness:.2f}",
             f"{claim.independence:.2f}",

@@ -37,6 +37,7 @@ class SourceServicer(SourceServiceServicer):
             check()
             send(pb.AddFilesResponse(origin=origin, progress=pb.Progress(stage=stage, fraction=fraction)))
 
+        added = []
         with self._engine.loading() as add:
             for header, path, whole in receive_files(requests):
                 upload = convert.upload_from(header, path)
@@ -45,14 +46,16 @@ class SourceServicer(SourceServiceServicer):
                         raise IncompleteUploadError(
                             f"{upload.filename}: it did not arrive whole. Send it again."
                         )
-                    added = add(upload, partial(report, upload.origin))
+                    file = add(upload, partial(report, upload.origin))
                 except (AbandonedError, ModelError, StoreError):
                     raise  # No fault of this file: the next would fail too.
                 except KgfusionError as error:
                     send(pb.AddFilesResponse(origin=upload.origin, refused=error_message(error)))
                 else:
-                    send(pb.AddFilesResponse(origin=upload.origin, added=convert.file_message(added)))
-            send(pb.AddFilesResponse(progress=pb.Progress(stage="learning")))
+                    added.append(pb.AddFilesResponse(origin=upload.origin, added=convert.file_message(file)))
+            report("", "learning", 0)
+        for response in added:  # Only now are they on disk, so only now are they acknowledged.
+            send(response)
 
     def CheckFormats(
         self, request: pb.CheckFormatsRequest, context: ServicerContext
