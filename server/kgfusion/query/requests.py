@@ -1,22 +1,8 @@
 """What can be asked of the engine."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
-from kgfusion.builders.graph import ReadOptions
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file to add, already on the server's disk."""
-
-    path: Path
-    filename: str
-    """The name on the user's machine, which gives the format and the source's default name."""
-    origin: str
-    """Identifies the file on the user's machine: adding the same origin again replaces it. Never opened."""
-    name: str = ""
-    options: ReadOptions = field(default_factory=ReadOptions)
+from kgfusion.ingestion.loading import Upload as Upload
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,190 @@
+"""The default method's model, and its two EM steps.
+
+A source's report is on target with probability `a`, its trustworthiness. Otherwise it is some wrong value,
+and any one wrong value has probability `b`. So a report multiplies the odds of a hypothesis that it bears out
+by a / ((1 - a) b). A report on a list omits each further true value with probability `o` and pads with false
+ones with probability `p`. Where a relation has few values, a confusion matrix takes the place of `a` and `b`
+(Dawid and Skene, 1979). Every rate is a Beta posterior whose prior is the same rate one level up: a source on
+one relation, that source, all sources of its size.
+
+Zhu et al., "FusionQuery: On-demand Fusion Queries over Multi-source Heterogeneous Data", section 3.3.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kgfusion.fusion.hypotheses import Layout
+from kgfusion.fusion.knowledge import Knowledge, Standing
+from kgfusion.fusion.tally import Counts, Floats, Key, Tally, combined
+
+# Trust before any evidence, for a source with one claim and for one with thousands.
+FIRST_TRUST = (0.7, 0.85)
+# What a source with every field empty would lose of that.
+INCOMPLETENESS_COST = 0.1
+# How many checked claims outweigh each prior. The user's is the paper's initial H.
+SIZE_STRENGTH, SOURCE_STRENGTH, RELATION_STRENGTH, USER_STRENGTH = 30.0, 6.0, 12.0, 50.0
+LIST_STRENGTH, CONFUSION_STRENGTH = 6.0, 4.0
+# No source is certain, and none is so bad that its word counts against a value.
+TRUST_RANGE = (0.02, 0.99)
+# The chance that two wrong reports coincide: first guess and bounds.
+FIRST_COLLISION, COLLISION_RANGE = 0.15, (0.05, 0.5)
+# First guesses for lists: that one has a further value, that a source omits it, that a further value is false.
+FIRST_FURTHER, FIRST_OMISSION, FIRST_PADDING = 0.3, 0.35, 0.1
+
+_UNKNOWN = Standing()
+
+
+class Trust:
+    """The trustworthiness of each of a row of sources, on each one's relation."""
+
+    def __init__(
+        self, sources: Sequence[int], relations: Sequence[str], knowledge: Knowledge, pooled: bool = False
+    ) -> None:
+        standing = [knowledge.standing.get(source, _UNKNOWN) for source in sources]
+        sizes = [min(claims.bit_length() // 2, 5) for claims, _, _ in standing]  # Bands of a factor of four.
+        self._first = FIRST_TRUST[0] + (FIRST_TRUST[1] - FIRST_TRUST[0]) / 5 * np.array(sizes)
+        self._handicap = np.array([1 - INCOMPLETENESS_COST * (1 - s.completeness) for s in standing])
+        self._set = np.array([np.nan if s.prior is None else s.prior for s in standing])
+        self._unset = np.isnan(self._set)
+        self._strength = np.where(self._unset, SOURCE_STRENGTH, USER_STRENGTH)
+        self.by_size = Counts([("size", size) for size in sizes], knowledge.tally, pooled)
+        self.by_source = Counts([("right", source) for source in sources], knowledge.tally, pooled)
+        self.by_relation = Counts(
+            [("right", *cell) for cell in zip(sources, relations, strict=True)], knowledge.tally, pooled
+        )
+
+    def overall(self) -> Floats:
+        prior = self.by_size.rate(self._first, SIZE_STRENGTH) * self._handicap
+        return self.by_source.rate(np.where(self._unset, prior, self._set), self._strength)
+
+    def on_relation(self) -> Floats:
+        return self.by_relation.rate(self.overall(), np.maximum(self._strength, RELATION_STRENGTH))
+
+
+class Posterior(NamedTuple):
+    hypotheses: Floats
+    right: Floats
+    """For each report, the chance that it is on target."""
+    trust: Floats
+    """For each report, the trustworthiness that it was weighed with."""
+
+
+class Model:
+    """The rates that bear on a layout's items. `expect` is the E-step; the two `count` methods the M-step."""
+
+    def __init__(self, layout: Layout, knowledge: Knowledge, pooled: bool) -> None:
+        self._layout = layout
+        self._counts: list[Counts] = []
+
+        def counts(keys: Sequence[Key]) -> Counts:
+            self._counts.append(Counts(keys, knowledge.tally, pooled))
+            return self._counts[-1]
+
+        sources = [report.source for report in layout.reports]
+        relations = [item.relation for item in layout.items for _ in item.reports]
+        self._match = np.array([report.match for report in layout.reports])
+        # A report that nothing checks says nothing about its source.
+        checked = np.array([len(item.reports) > 1 or item.truth is not None for item in layout.items], float)
+        self._checked_item, self._checked = checked, checked[layout.report_item] * self._match
+        self._trust = Trust(sources, relations, knowledge, pooled)
+        self._counts += self._trust.by_size, self._trust.by_source, self._trust.by_relation
+        self._collide = counts([("collide", item.relation) for item in layout.items])
+        self._lists = bool(layout.further.any() or layout.padded.any())
+        if self._lists:
+            self._further = counts([("further", item.relation) for item in layout.items])
+            self._omit, self._pad = (
+                (
+                    counts([(habit, relation) for relation in relations]),
+                    counts([(habit, *cell) for cell in zip(sources, relations, strict=True)]),
+                )
+                for habit in ("omit", "pad")
+            )
+        if layout.closed:
+            self._labelled = np.array([pair for pair, _, _ in layout.labels])
+            self._closed = np.array([hypothesis for hypothesis, _ in layout.closed])
+            owners = layout.pair_report[self._labelled].tolist()
+            cells = [
+                (sources[r], relations[r], true, claimed)
+                for r, (_, true, claimed) in zip(owners, layout.labels, strict=True)
+            ]
+            self._rivals = np.array([len(knowledge.domains[cell[1]]) - 1 for cell in cells])
+            self._saw = counts([("saw", *cell[:3]) for cell in cells])
+            self._said = counts([("said", *cell) for cell in cells])
+            self._is = counts(
+                [("is", layout.items[layout.hypothesis_item[h]].relation, k) for h, k in layout.closed]
+            )
+
+    def expect(self, independence: Floats) -> Posterior:
+        layout = self._layout
+        report, hypothesis, item = layout.pair_report, layout.pair_hypothesis, layout.hypothesis_item
+        trust = self._trust.on_relation().clip(*TRUST_RANGE)
+        collision = self._collide.rate(FIRST_COLLISION, SIZE_STRENGTH).clip(*COLLISION_RANGE)
+        on_target = trust * self._match
+        vote = np.log1p(on_target / ((1 - on_target) * collision[layout.report_item]))
+        gain = np.maximum(layout.credit * vote[report] - np.log(layout.hedges), 0)
+        prior = np.zeros(len(item))
+        if self._lists:
+            # A further true value costs the prior this much, and each report that has it pays that back.
+            surprise = -np.log(self._further.rate(FIRST_FURTHER, LIST_STRENGTH) * collision)
+            omit, pad = (
+                own.rate(shared.rate(first, LIST_STRENGTH), LIST_STRENGTH).clip(*TRUST_RANGE)[report]
+                for (shared, own), first in ((self._omit, FIRST_OMISSION), (self._pad, FIRST_PADDING))
+            )
+            prior -= layout.further * surprise[item]
+            gain += layout.shared * surprise[item][hypothesis] + layout.padded * np.log(pad / (1 - pad))
+            gain = np.maximum(gain + layout.omitted * np.log(omit), 0)  # At worst the report is off target.
+        if layout.closed:
+            accuracy, pairs = on_target[report[self._labelled]], self._labelled
+            expected = np.where(layout.credit[pairs] > 0, accuracy, (1 - accuracy) / self._rivals)
+            said = self._said.successes + CONFUSION_STRENGTH * expected
+            gain[pairs] = np.log(said / (self._saw.trials + CONFUSION_STRENGTH)) / layout.hedges[pairs]
+            prior[self._closed] = np.log(self._is.successes + CONFUSION_STRENGTH)
+        score = prior + np.bincount(hypothesis, gain * independence[report], len(item))
+        # The truth may be any of about 1 / b values that nobody claims.
+        unclaimed = np.where(layout.open_ended, -np.log(collision), -np.inf)
+        peak = np.maximum(np.maximum.reduceat(score, layout.hypothesis_start[:-1]), unclaimed)
+        odds = np.exp(score - peak[item])
+        probability = odds / (np.bincount(item, odds) + np.exp(unclaimed - peak))[item]
+        right = self._per_report(probability[hypothesis] * layout.credit / layout.hedges)
+        return Posterior(probability, right, trust)
+
+    def count_trust(self, posterior: Posterior) -> None:
+        for counts in (self._trust.by_source, self._trust.by_relation):
+            counts.observe(posterior.right * self._checked, self._checked)
+
+    def count_the_rest(self, posterior: Posterior) -> None:
+        """Counts what only many items together can show."""
+        layout, checked = self._layout, self._checked
+        self._trust.by_size.observe(posterior.right * checked, checked)
+        wrong = (1 - posterior.right) * checked
+        alike, any_two = (
+            np.bincount(layout.report_item, wrong * (np.bincount(group, wrong)[group] - wrong))
+            for group in (layout.report_list, layout.report_item)
+        )
+        spread = np.maximum(
+            np.bincount(layout.report_item, wrong), 1
+        )  # Or crowded items would count squared.
+        self._collide.observe(alike / spread, any_two / spread)
+        weight = posterior.hypotheses[layout.pair_hypothesis] * checked[layout.pair_report]
+        if self._lists:
+            further = np.bincount(layout.hypothesis_item, posterior.hypotheses * layout.further)
+            self._further.observe(further * self._checked_item, (further + 1) * self._checked_item)
+            shared = self._per_report(weight * layout.shared)
+            for levels, values in ((self._omit, layout.omitted), (self._pad, layout.padded)):
+                lapses = self._per_report(weight * values)
+                for counts in levels:
+                    counts.observe(lapses, lapses + shared)
+        if layout.closed:
+            labels = (weight / layout.hedges)[self._labelled]
+            self._saw.observe(labels, labels)
+            self._said.observe(labels, labels)
+            chance = posterior.hypotheses[self._closed]
+            self._is.observe(chance, chance)
+
+    def observed(self) -> Tally:
+        return combined(*(counts.observed() for counts in self._counts))
+
+    def _per_report(self, by_pair: Floats) -> Floats:
+        return np.bincount(self._layout.pair_report, by_pair, len(self._match)).astype(np.float64)

@@ -1,0 +1,62 @@
+"""Adds one file to the store, in place of any that it replaces."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from kgfusion.builders.formats import read
+from kgfusion.builders.graph import ReadError, ReadOptions, ReadReport
+from kgfusion.encoding.encoder import Encoder
+from kgfusion.errors import UnreadableFileError
+from kgfusion.ingestion.fields import index_values
+from kgfusion.ingestion.files import kept_options, place
+from kgfusion.ingestion.names import index_names
+from kgfusion.ingestion.triples import write_triples
+from kgfusion.store.rows import File
+from kgfusion.store.writer import Writer
+
+Progress = Callable[[str, float], None]
+"""Takes a stage and how much of it is done. It may raise to abandon the work."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file to add, already on the server's disk."""
+
+    path: Path
+    filename: str
+    """The name on the user's machine, which gives the format and the source's default name."""
+    origin: str
+    """Identifies the file on the user's machine: adding the same origin again replaces it. Never opened."""
+    name: str = ""
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+def load(writer: Writer, upload: Upload, encoder: Encoder, progress: Progress) -> tuple[File, int, bool]:
+    """Returns the stored file, how many sources it holds, and whether it replaced one."""
+    name, replaced = place(writer.files().values(), upload.filename, upload.origin, upload.name)
+    options, report = kept_options(upload.options, replaced), ReadReport()
+    with writer.all_or_nothing():
+        known_names = writer.last_name()
+        file = writer.add_file(name, upload.filename, upload.origin, options)
+        try:
+            graph = read(upload.path, upload.filename, options, report)
+            fields, claims = write_triples(
+                writer, file, name, graph, lambda: progress("reading", report.fraction_read)
+            )
+        except ReadError as error:
+            raise UnreadableFileError(f"{upload.filename}: {error}") from error
+        if not claims:
+            kept = f" '{name}' is unchanged: to delete it, remove it." if replaced else ""
+            raise UnreadableFileError(f"{upload.filename}: it holds no records.{kept}")
+        completeness = index_values(writer, file, fields, partial(progress, "indexing"))
+        index_names(writer, file, known_names, encoder, partial(progress, "embedding"))
+        writer.finish_file(file, report, {id: (count, completeness[id]) for id, count in claims.items()})
+        if replaced:  # Last, so that the names and sources of both are kept, with their vectors and priors.
+            writer.remove_file(replaced.id)
+    return (
+        File(file, name, upload.filename, upload.origin, options, report),
+        len(claims),
+        replaced is not None,
+    )

@@ -1,0 +1,1 @@
+"""What the store learns from its own data, from questions and from corrections."""

@@ -1,0 +1,100 @@
+"""The documents in which the store keeps what it has learned and what users have set, and their JSON."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from kgfusion.fusion.knowledge import Copying, Standing
+from kgfusion.fusion.tally import Tally
+from kgfusion.matching.relations import Relation
+from kgfusion.store.rows import Catalog
+
+FITTED, ASKED, CORRECTIONS, MULTI_VALUED = "fitted", "asked", "corrections", "multi_valued"
+"""Topics. The first two are derived from the data and the questions; the others are the users' own."""
+
+# Questions may add to a count at most this share of what the sample gave it, plus a little for a count that
+# the sample missed. So no choice of questions moves a source's trust on a relation by much more than 0.1.
+QUESTIONS_SHARE, QUESTIONS_FLOOR = 0.1, 0.6
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """What was learned from the sample."""
+
+    relations: Sequence[Relation] = ()
+    tally: Tally = field(default_factory=dict)
+    copying: Copying = field(default_factory=dict)
+    domains: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    sampled: frozenset[int] = frozenset()
+    """The anchors of the entities that were counted."""
+
+    def to_json(self) -> Any:
+        return {
+            "relations": [asdict(relation) for relation in self.relations],
+            "tally": tally_to_json(self.tally),
+            "copying": self.copying,
+            "domains": self.domains,
+            "sampled": sorted(self.sampled),
+        }
+
+    @classmethod
+    def from_json(cls, body: Any) -> "Fitted":
+        if body is None:
+            return cls()
+        return cls(
+            [
+                Relation(**r | {"fields": tuple(r["fields"]), "apart": tuple(r["apart"])})
+                for r in body["relations"]
+            ],
+            tally_from_json(body["tally"]),
+            {int(one): {int(other): c for other, c in row.items()} for one, row in body["copying"].items()},
+            {relation: tuple(values) for relation, values in body["domains"].items()},
+            frozenset(body["sampled"]),
+        )
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A user's answer to a question, as given, and what it comes to in the data as it stands."""
+
+    entity: str
+    relation: str
+    where: Sequence[Sequence[str]]
+    values: Sequence[str]
+    records: Sequence[int] = ()
+    """Empty while the entity is not in the store."""
+    relation_key: str = ""
+    tally: Tally = field(default_factory=dict)
+    """What it shows of the sources."""
+
+
+def corrections_to_json(corrections: Sequence[Correction]) -> Any:
+    return [vars(correction) | {"tally": tally_to_json(correction.tally)} for correction in corrections]
+
+
+def corrections_from_json(body: Any) -> list[Correction]:
+    return [Correction(**row | {"tally": tally_from_json(row["tally"])}) for row in body or ()]
+
+
+def tally_to_json(tally: Tally) -> Any:
+    return [[*key, *counts] for key, counts in tally.items()]
+
+
+def tally_from_json(body: Any) -> Tally:
+    return {tuple(row[:-2]): (row[-2], row[-1]) for row in body or ()}
+
+
+def capped(asked: Tally, sample: Tally) -> Tally:
+    """The questions' counts, scaled down to what they may weigh."""
+    scaled = {}
+    for key, (successes, trials) in asked.items():
+        weight = min(trials, QUESTIONS_FLOOR + QUESTIONS_SHARE * sample.get(key, (0.0, 0.0))[1])
+        scaled[key] = successes / trials * weight, weight
+    return scaled
+
+
+def standing(catalog: Catalog) -> dict[int, Standing]:
+    return {
+        id: Standing(source.claims, source.completeness, source.prior)
+        for id, source in catalog.sources.items()
+    }

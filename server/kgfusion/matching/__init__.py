@@ -1,0 +1,1 @@
+"""Entities, relations and structure: a pattern in, claims out."""

@@ -1,0 +1,175 @@
+"""The one way into a store: every read and every change."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from kgfusion.encoding.encoder import DEFAULT_MODEL, load_encoder
+from kgfusion.errors import InvalidRequestError, KgfusionError, NotFoundError, StoreError
+from kgfusion.ingestion.loading import Progress, Upload, load
+from kgfusion.learning import learned
+from kgfusion.learning.fitting import fit
+from kgfusion.query import asking, corrections, lessons
+from kgfusion.query.graph import FusedGraph
+from kgfusion.query.lookups import StoreLookups, same_as_fields
+from kgfusion.query.requests import Question
+from kgfusion.query.results import FileInfo, Result
+from kgfusion.query.snapshot import Snapshots
+from kgfusion.query.view import View
+from kgfusion.store.database import WRITE_WAIT_SECONDS, Database
+from kgfusion.store.reader import Reader
+from kgfusion.store.writer import Writer
+
+# How many of the latest lessons are learned again after the data has changed.
+REPLAYED = 2000
+
+
+def _carry_on() -> None:
+    """The check for work that nobody can abandon."""
+
+
+class Engine:
+    """Safe to share between threads. Several processes may open one store."""
+
+    def __init__(self, store: Path, model: str = "") -> None:
+        self._database = Database(store)
+        with self._database.read() as connection:
+            stored = Reader(connection).meta().get("model")
+        if stored and model and stored != model:
+            self._database.close()
+            raise StoreError(
+                f"the store's vectors were made by '{stored}', not '{model}': leave the model out, or start a new store"
+            )
+        self._model = stored or model or DEFAULT_MODEL
+        self._encoder = load_encoder(self._model)
+        self._snapshots = Snapshots(self._encoder)
+        self._learner = lessons.Learner(self._write)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._learner.flush()
+        self._database.close()
+
+    @contextmanager
+    def read(self, check: Callable[[], None] = _carry_on) -> Iterator[View]:
+        """One version of the store. Long work calls `check`, which may raise to end it."""
+        with self._database.read() as connection:
+            reader = Reader(connection)
+            yield View(
+                FusedGraph(reader, self._snapshots.at(reader), self._encoder, check), self._learner.observe
+            )
+
+    @contextmanager
+    def loading(self) -> Iterator[Callable[[Upload, Progress], FileInfo]]:
+        """Adds files. They and what is learned from them appear together, when the block ends."""
+        added: list[FileInfo] = []
+        with self._write() as writer:
+
+            def add(upload: Upload, progress: Progress) -> FileInfo:
+                file, sources, replaced = load(writer, upload, self._encoder, progress)
+                added.append(FileInfo(file.name, file.filename, file.report, sources, replaced))
+                return added[-1]
+
+            if writer.meta().get("model", self._model) != self._model:
+                raise StoreError("another process has since filled the store with another model's vectors")
+            yield add
+            if added:
+                writer.set_model(self._model)
+                self._relearn(writer)
+            else:
+                writer.discard()
+
+    def remove(self, name: str) -> None:
+        with self._write() as writer:
+            catalog = writer.catalog()
+            if (file := catalog.file_named(name)) is None:
+                holders = {
+                    catalog.files[f].name
+                    for id in catalog.sources_named(name)
+                    for f in catalog.sources[id].files
+                }
+                raise NotFoundError(
+                    f"'{name}' is one of the sources in '{min(holders)}': remove that file, or add it again without it"
+                    if holders
+                    else f"there is no source '{name}'"
+                )
+            writer.remove_file(file.id)
+            self._relearn(writer)
+
+    def correct(self, question: Question, values: Sequence[str] | None) -> Result:
+        """Sets a question's answer. With no values, confirms the present one."""
+        with self._write() as writer:
+            graph = self._graph(writer)
+            made = corrections.make(graph, question, values)
+            kept = corrections.without(graph, _corrections(writer), question)
+            writer.put_document(learned.CORRECTIONS, learned.corrections_to_json([*kept, made]))
+        with self.read() as view:
+            return view.ask(Question(question.entity, question.relation, question.where, learn=False))
+
+    def withdraw(self, question: Question) -> None:
+        with self._write() as writer:
+            before = _corrections(writer)
+            kept = corrections.without(self._graph(writer), before, question)
+            if len(kept) == len(before):
+                raise NotFoundError("that answer has not been confirmed or corrected")
+            writer.put_document(learned.CORRECTIONS, learned.corrections_to_json(kept))
+
+    def set_prior(self, source: str, prior: float | None) -> None:
+        if prior is not None and not 0 <= prior <= 1:
+            raise InvalidRequestError("a prior is a probability, from 0 to 1")
+        with self._write() as writer:
+            for id in self._graph(writer).source_ids([source]):
+                writer.set_prior(id, prior)
+            self._relearn(writer)
+
+    def set_multi_valued(self, relation: str, multi_valued: bool | None) -> None:
+        """Overrides what was learned of a relation; None goes back to that."""
+        asking.check_texts(relation=relation)
+        with self._write() as writer:
+            vocabulary = self._graph(writer).vocabulary
+            if not (names := {vocabulary.fields[id].name for id in vocabulary.match(relation).fields}):
+                raise NotFoundError(f"there is no relation '{relation}'")
+            settings = (writer.document(learned.MULTI_VALUED) or {}) | dict.fromkeys(names, multi_valued)
+            writer.put_document(learned.MULTI_VALUED, {k: v for k, v in settings.items() if v is not None})
+            self._relearn(writer)
+
+    @contextmanager
+    def _write(self, wait: float = WRITE_WAIT_SECONDS) -> Iterator[Writer]:
+        with self._database.write(wait) as connection:
+            yield Writer(connection)
+
+    def _graph(self, writer: Writer, snapshots: Snapshots | None = None) -> FusedGraph:
+        return FusedGraph(writer, (snapshots or self._snapshots.fork()).at(writer), self._encoder, _carry_on)
+
+    def _relearn(self, writer: Writer) -> None:
+        snapshots, catalog = self._snapshots.fork(), writer.catalog()
+        lookups = StoreLookups(writer, snapshots.index(writer), self._encoder, same_as_fields(catalog.fields))
+        overrides = writer.document(learned.MULTI_VALUED) or {}
+        fitted = fit(writer, lookups, catalog, partial(snapshots.vocabulary, writer, catalog), overrides)
+        given, asked = _corrections(writer), writer.questions(REPLAYED)
+        writer.put_document(learned.FITTED, fitted.to_json())
+        for topic in (learned.ASKED, learned.CORRECTIONS):
+            writer.put_document(topic, None)
+        writer.clear_questions()
+        graph = self._graph(writer, snapshots)
+        applied = [corrections.reapplied(graph, correction) for correction in given]
+        writer.put_document(learned.CORRECTIONS, learned.corrections_to_json(applied))
+        outcomes = asking.answer(graph, [Question(*pair) for pair in dict.fromkeys(reversed(asked))])
+        taught = [
+            lesson
+            for o in outcomes
+            if not isinstance(o, KgfusionError)
+            for lesson in lessons.lessons(graph, o)
+        ]
+        lessons.record(writer, taught, graph.snapshot.knowledge)
+
+
+def _corrections(reader: Reader) -> list[learned.Correction]:
+    return learned.corrections_from_json(reader.document(learned.CORRECTIONS))

@@ -1,0 +1,1 @@
+"""SQLite: sources, names, triples, vectors and what has been learned."""
