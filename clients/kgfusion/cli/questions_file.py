@@ -22,8 +22,6 @@ def read_questions(path: Path) -> list[tuple[str, str]]:
         ]
     except ReadError as error:
         raise UnreadableFileError(f"{path}: {error}") from error
-    except OSError as error:
-        raise UnreadableFileError(f"{path}: {error.strerror or 'it must be a file, not a pipe'}") from error
 
 
 def _pairs(table: Table) -> Iterator[tuple[str, str]]:
