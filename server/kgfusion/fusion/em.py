@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from kgfusion.fusion.claims import Fused, Item
-from kgfusion.fusion.copying import detect, independence
+from kgfusion.fusion.copying import detect, independence, suspect
 from kgfusion.fusion.hypotheses import Layout
 from kgfusion.fusion.knowledge import Knowledge
 from kgfusion.fusion.model import Model, Posterior
@@ -17,9 +17,9 @@ from kgfusion.fusion.tally import Tally
 QUESTION_ROUNDS = 2
 # Copying is looked for after each pass over a sample.
 FIT_PASSES, ROUNDS_PER_PASS = 3, 4
-# Sources that agree this often where others differ start out as copiers. Otherwise a majority of copiers would
-# define the truth, and so would have no errors to share.
-SUSPICIOUS_AGREEMENT = 0.85
+# Sources that conflict are sometimes measuring different things, or at different times, and then their records
+# say nothing of who is right. So this share of a conflict's probability goes by head count.
+UNSETTLED = 0.25
 
 
 def fuse(items: Sequence[Item], knowledge: Knowledge) -> list[Fused]:
@@ -42,15 +42,16 @@ def fit(items: Sequence[Item], knowledge: Knowledge) -> Knowledge:
         return replace(knowledge, tally={}, copying={})
     layout = Layout(items, knowledge.domains)
     model = Model(layout, replace(knowledge, tally={}), pooled=True)
-    contested = np.array([len({report.values for report in item.reports}) > 1 for item in items])
-    copying = detect(layout, contested[layout.report_item], SUSPICIOUS_AGREEMENT)
-    for _ in range(FIT_PASSES):
+    copying = suspect(layout)
+    for done in range(1, FIT_PASSES + 1):
         shares = independence(layout, copying)
         for _ in range(ROUNDS_PER_PASS):
-            posterior = model.expect(shares)
+            # Trust is refined per relation last. Where two camps split over one relation, each would otherwise
+            # just confirm itself; this way their records on the other relations decide between them.
+            posterior = model.expect(shares, by_relation=done == FIT_PASSES)
             model.count_trust(posterior)
             model.count_the_rest(posterior)
-        copying = detect(layout, (posterior.right < 0.5) & contested[layout.report_item])
+        copying = detect(layout, posterior.right)
     return replace(knowledge, tally=model.observed(), copying=copying)
 
 
@@ -78,6 +79,11 @@ def _answers(layout: Layout, posterior: Posterior, shares: list[float]) -> list[
         best = max(claimed, key=likelihoods.__getitem__, default=None)
         accepted = {value for value, chance in enumerate(exact) if chance > 0.5}
         accepted.update(() if best is None else layout.hypotheses[best])
+        if len(exact) > 1 and layout.open_ended[number] and not item.multi_valued:
+            mass, exact = sum(exact), [chance * (1 - UNSETTLED) for chance in exact]
+            for report in item.reports:
+                for value in report.values:
+                    exact[value] += UNSETTLED / len(item.reports) / len(report.values) * mass
         veracity = exact.copy()
         for (value, true), support in item.support.items():
             if value in accepted and true not in accepted:  # It is as good as right if a near value is true.

@@ -27,16 +27,20 @@ class Layout:
         """(pair, true key, claimed key) for the items whose relation has few values."""
         self.closed: list[tuple[int, str]] = []
         """(hypothesis, key) for the same items."""
+        self.sole_values: list[tuple[int, str]] = []
+        """(item, key) for the hypotheses in `sole`: those of the other single-valued items."""
+        sole: list[int] = []
         self._pairs: list[float] = []
         hypothesis_item: list[int] = []
         report_item: list[int] = []
-        report_list: list[int] = []
+        report_side: list[int] = []
         members: list[int] = []
         self.value_start = [0]
         self.hypothesis_start = [0]
         self.report_start = [0]
         lists: dict[tuple[int, Values], int] = {}
-        open_ended = []
+        open_ended: list[bool] = []
+        unwitnessed: list[bool] = []
         for number, item in enumerate(items):
             domain = domains.get(item.relation, ())
             closed = not item.multi_valued and item.truth is None and set(item.values) <= set(domain)
@@ -44,23 +48,30 @@ class Layout:
             for index, hypothesis in enumerate(hypotheses, len(self.hypotheses)):
                 for value in hypothesis:
                     members += index, self.value_start[-1] + value
+            if not closed and not item.multi_valued and item.truth is None:
+                sole += range(len(self.hypotheses), len(self.hypotheses) + len(hypotheses))
+                self.sole_values += ((number, key) for key in item.values)
             self.hypotheses += hypotheses
+            unwitnessed += _unwitnessed(item, hypotheses)
             hypothesis_item += [number] * len(hypotheses)
             report_item += [number] * len(item.reports)
-            report_list += [lists.setdefault((number, report.values), len(lists)) for report in item.reports]
+            report_side += [lists.setdefault((number, side), len(lists)) for side in _sides(item)]
             open_ended.append(not closed and item.truth is None)
             self.value_start.append(self.value_start[-1] + len(item.values))
             self.hypothesis_start.append(len(self.hypotheses))
             self.report_start.append(len(report_item))
         self.reports = [report for item in items for report in item.reports]
+        self.sole = np.array(sole, np.intp)
         self.open_ended = np.array(open_ended)
         """Whether the item's truth may be something that nobody claims."""
         self.hypothesis_item = np.array(hypothesis_item)
         self.further = np.array([max(len(hypothesis) - 1, 0) for hypothesis in self.hypotheses])
         """How many values the hypothesis has beyond its first."""
+        self.unwitnessed = np.array(unwitnessed)
+        """Whether the hypothesis joins lists that have no value in common."""
         self.report_item = np.array(report_item)
-        self.report_list = np.array(report_list)
-        """Equal for the reports of one item that give the same values."""
+        self.report_side = np.array(report_side)
+        """Equal for the reports of one item that give the same values, or nearly."""
         self.member_hypothesis, self.member_value = np.array(members, np.intp).reshape(-1, 2).T
         pairs = np.array(self._pairs, np.float64).reshape(-1, 7).T.copy()
         self.pair_report, self.pair_hypothesis = pairs[:2].astype(np.intp)
@@ -111,6 +122,31 @@ class Layout:
                 self._pairs.append(index)
                 self._pairs += overlap
         return hypotheses
+
+
+def _sides(item: Item) -> list[Values]:
+    """Each report's values, with near ones replaced by the most claimed among them."""
+    if not item.support or item.multi_valued:
+        return [report.values for report in item.reports]
+    votes = Counter(value for report in item.reports for value in report.values)
+    leader: dict[int, int] = {}
+    for value, other in item.support:
+        current = leader.get(value, value)
+        if (votes[other], -other) > (votes[current], -current):
+            leader[value] = other
+    return [tuple(leader.get(value, value) for value in report.values) for report in item.reports]
+
+
+def _unwitnessed(item: Item, hypotheses: Sequence[Values]) -> list[bool]:
+    if not item.multi_valued or len(hypotheses) == 1:
+        return [False] * len(hypotheses)
+    linked = {value: {value} for value in range(len(item.values))}
+    for first, *others in {report.values for report in item.reports}:
+        for other in others:
+            if (moved := linked[other]) is not linked[first]:
+                linked[first] |= moved
+                linked.update(dict.fromkeys(moved, linked[first]))
+    return [not linked[hypothesis[0]].issuperset(hypothesis) for hypothesis in hypotheses]
 
 
 def _hypotheses(item: Item) -> list[Values]:

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from kgfusion.fusion.tally import Tally
 
-Copying = Mapping[int, Mapping[int, float]]
-"""For two sources, the share of their errors that they have in common beyond chance. Symmetric."""
+Dependence = Mapping[int, Mapping[int, float]]
+"""For two sources, the share of their errors that they have in common. Symmetric."""
+Copying = Mapping[str, Dependence]
+"""For each relation that has shown enough of its own, and under `ANY_RELATION` for all together."""
+ANY_RELATION = ""
 
 
 class Standing(NamedTuple):

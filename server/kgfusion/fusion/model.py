@@ -19,19 +19,27 @@ from kgfusion.fusion.hypotheses import Layout
 from kgfusion.fusion.knowledge import Knowledge, Standing
 from kgfusion.fusion.tally import Counts, Floats, Key, Tally, combined
 
-# Trust before any evidence, for a source with one claim and for one with thousands.
-FIRST_TRUST = (0.7, 0.85)
+# Trust before any evidence, for a source with one claim and for one with eight or more.
+FIRST_TRUST = (0.7, 0.8)
 # What a source with every field empty would lose of that.
 INCOMPLETENESS_COST = 0.1
 # How many checked claims outweigh each prior. The user's is the paper's initial H.
 SIZE_STRENGTH, SOURCE_STRENGTH, RELATION_STRENGTH, USER_STRENGTH = 30.0, 6.0, 12.0, 50.0
 LIST_STRENGTH, CONFUSION_STRENGTH = 6.0, 4.0
 # No source is certain, and none is so bad that its word counts against a value.
-TRUST_RANGE = (0.02, 0.99)
+TRUST_RANGE = (0.02, 0.97)
 # The chance that two wrong reports coincide: first guess and bounds.
 FIRST_COLLISION, COLLISION_RANGE = 0.15, (0.05, 0.5)
 # First guesses for lists: that one has a further value, that a source omits it, that a further value is false.
 FIRST_FURTHER, FIRST_OMISSION, FIRST_PADDING = 0.3, 0.35, 0.1
+# What is wrongly added to a list is mostly the same thing: the editor, the writer, the same run-together name.
+PADDING_COLLISION = 0.3
+# Sources that shorten a list mostly keep the same part of it. So two lists with nothing in common are rivals
+# more often than halves of one, and the more so the rarer long lists are.
+UNWITNESSED = 0.2
+# A value that keeps losing wherever it is claimed (a default, a parser's slip) is less likely here too, and one
+# that keeps winning more so. It must have been seen this often, and its repute is worth less than one source.
+MIN_SIGHTINGS, VALUE_STRENGTH, MAX_REPUTE = 3, 3.0, 2.5
 
 _UNKNOWN = Standing()
 
@@ -44,7 +52,7 @@ class Trust:
     ) -> None:
         standing = [knowledge.standing.get(source, _UNKNOWN) for source in sources]
         sizes = [min(claims.bit_length() // 2, 5) for claims, _, _ in standing]  # Bands of a factor of four.
-        self._first = FIRST_TRUST[0] + (FIRST_TRUST[1] - FIRST_TRUST[0]) / 5 * np.array(sizes)
+        self._first = FIRST_TRUST[0] + (FIRST_TRUST[1] - FIRST_TRUST[0]) / 2 * np.minimum(sizes, 2)
         self._handicap = np.array([1 - INCOMPLETENESS_COST * (1 - s.completeness) for s in standing])
         self._set = np.array([np.nan if s.prior is None else s.prior for s in standing])
         self._unset = np.isnan(self._set)
@@ -89,6 +97,11 @@ class Model:
         checked = np.array([len(item.reports) > 1 or item.truth is not None for item in layout.items], float)
         self._checked_item, self._checked = checked, checked[layout.report_item] * self._match
         self._trust = Trust(sources, relations, knowledge, pooled)
+        sole = [(layout.items[number].relation, key) for number, key in layout.sole_values]
+        self._value, self._values = (
+            counts([("value", *key) for key in sole]),
+            counts([("value", r) for r, _ in sole]),
+        )
         self._counts += self._trust.by_size, self._trust.by_source, self._trust.by_relation
         self._collide = counts([("collide", item.relation) for item in layout.items])
         self._lists = bool(layout.further.any() or layout.padded.any())
@@ -116,23 +129,28 @@ class Model:
                 [("is", layout.items[layout.hypothesis_item[h]].relation, k) for h, k in layout.closed]
             )
 
-    def expect(self, independence: Floats) -> Posterior:
+    def expect(self, independence: Floats, by_relation: bool = True) -> Posterior:
         layout = self._layout
         report, hypothesis, item = layout.pair_report, layout.pair_hypothesis, layout.hypothesis_item
-        trust = self._trust.on_relation().clip(*TRUST_RANGE)
+        trust = (self._trust.on_relation() if by_relation else self._trust.overall()).clip(*TRUST_RANGE)
         collision = self._collide.rate(FIRST_COLLISION, SIZE_STRENGTH).clip(*COLLISION_RANGE)
         on_target = trust * self._match
         vote = np.log1p(on_target / ((1 - on_target) * collision[layout.report_item]))
         gain = np.maximum(layout.credit * vote[report] - np.log(layout.hedges), 0)
         prior = np.zeros(len(item))
+        usual = self._values.rate(0.5, 2)
+        record = np.where(self._value.trials >= MIN_SIGHTINGS, self._value.rate(usual, VALUE_STRENGTH), usual)
+        prior[layout.sole] = np.log(record / (1 - record) * (1 - usual) / usual).clip(-MAX_REPUTE, MAX_REPUTE)
         if self._lists:
             # A further true value costs the prior this much, and each report that has it pays that back.
-            surprise = -np.log(self._further.rate(FIRST_FURTHER, LIST_STRENGTH) * collision)
+            further = self._further.rate(FIRST_FURTHER, LIST_STRENGTH)
+            surprise = -np.log(further * PADDING_COLLISION)
             omit, pad = (
                 own.rate(shared.rate(first, LIST_STRENGTH), LIST_STRENGTH).clip(*TRUST_RANGE)[report]
                 for (shared, own), first in ((self._omit, FIRST_OMISSION), (self._pad, FIRST_PADDING))
             )
             prior -= layout.further * surprise[item]
+            prior += layout.unwitnessed * np.log(UNWITNESSED * further)[item]
             gain += layout.shared * surprise[item][hypothesis] + layout.padded * np.log(pad / (1 - pad))
             gain = np.maximum(gain + layout.omitted * np.log(omit), 0)  # At worst the report is off target.
         if layout.closed:
@@ -158,10 +176,12 @@ class Model:
         """Counts what only many items together can show."""
         layout, checked = self._layout, self._checked
         self._trust.by_size.observe(posterior.right * checked, checked)
+        for counts in (self._value, self._values):
+            counts.observe(posterior.hypotheses[layout.sole], np.ones(len(layout.sole)))
         wrong = (1 - posterior.right) * checked
         alike, any_two = (
             np.bincount(layout.report_item, wrong * (np.bincount(group, wrong)[group] - wrong))
-            for group in (layout.report_list, layout.report_item)
+            for group in (layout.report_side, layout.report_item)
         )
         spread = np.maximum(
             np.bincount(layout.report_item, wrong), 1
@@ -184,7 +204,10 @@ class Model:
             self._is.observe(chance, chance)
 
     def observed(self) -> Tally:
-        return combined(*(counts.observed() for counts in self._counts))
+        tally = combined(*(counts.observed() for counts in self._counts))
+        return {
+            key: counts for key, counts in tally.items() if key[0] != "value" or counts[1] >= MIN_SIGHTINGS
+        }
 
     def _per_report(self, by_pair: Floats) -> Floats:
         return np.bincount(self._layout.pair_report, by_pair, len(self._match)).astype(np.float64)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from kgfusion.builders.graph import Role
 from kgfusion.learning.sample import Statement
-from kgfusion.matching.relation_names import SAME_RELATION, lexical_score, relation_key
+from kgfusion.matching.relation_names import lexical_score, relation_key
+from kgfusion.matching.relations import INTERCHANGEABLE
 from kgfusion.store.rows import Field, file_of
 
 NAMING = ":name"
@@ -73,7 +74,7 @@ def _key(field: Field) -> str:
 
 
 def _needed(one: str, other: str) -> float:
-    if max(lexical_score(one, other), lexical_score(other, one)) >= SAME_RELATION:
+    if max(lexical_score(one, other), lexical_score(other, one)) >= INTERCHANGEABLE:
         return ALIKE
     first, second = set(one.split()), set(other.split())
     return CONTRASTED if first & second and first - second and second - first else UNRELATED

@@ -45,7 +45,7 @@ def fit(
     entities = [
         entity
         for records in groups
-        for entity in identity.entities([Member(record, records[0].name, EXACT) for record in records])
+        for entity in identity.entities([Member(record, records[0].name, EXACT) for record in records], {})
     ]
     claims = _claims(entities, vocabulary)
     for number, relation in enumerate(relations):

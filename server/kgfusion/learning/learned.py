@@ -47,7 +47,12 @@ class Fitted:
                 for r in body["relations"]
             ],
             tally_from_json(body["tally"]),
-            {int(one): {int(other): c for other, c in row.items()} for one, row in body["copying"].items()},
+            {
+                relation: {
+                    int(one): {int(other): c for other, c in row.items()} for one, row in table.items()
+                }
+                for relation, table in body["copying"].items()
+            },
             {relation: tuple(values) for relation, values in body["domains"].items()},
             frozenset(body["sampled"]),
         )

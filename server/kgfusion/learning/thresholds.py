@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 
 from kgfusion.fusion.tally import Tally, combined
 from kgfusion.matching.entities import Thresholds, Trial
-from kgfusion.matching.name_scores import CUT, DOUBTFUL, RESPELT, SHORTENED
+from kgfusion.matching.name_scores import CUT, DECORATED, DOUBTFUL, QUALIFIED, RESPELT, SHORTENED
 
 # Where a threshold can rest. Typing slips always match: trials compare sources, and say nothing of askers.
 GRADES = (RESPELT, SHORTENED, CUT, DOUBTFUL)
@@ -39,6 +39,10 @@ def thresholds(counts: Tally, files: Collection[int]) -> Thresholds:
         {
             file: _resting_point({g: rate(prior, round(100 * g), file) for g, (prior, _) in shared.items()})
             for file in files
+        },
+        {
+            grade: min(rate(grade, round(100 * grade))[0], QUALIFIED)
+            for grade in (QUALIFIED, DECORATED, *GRADES)
         },
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kgfusion.matching.identity import Entity, Identity, Member
 from kgfusion.matching.lookups import Lookups
-from kgfusion.matching.name_scores import EXACT, name_score
+from kgfusion.matching.name_scores import EXACT, QUALIFIED, name_score
 from kgfusion.matching.names import parse
 from kgfusion.matching.relations import Vocabulary
 from kgfusion.store.rows import Record, SimilarName, file_of
@@ -24,6 +24,8 @@ class Thresholds(NamedTuple):
 
     default: float
     by_file: Mapping[int, float]
+    record: Mapping[float, float]
+    """For each grade, how often such a name has turned out to be the same entity's."""
 
     def of(self, file: int) -> float:
         return self.by_file.get(file, self.default)
@@ -65,7 +67,7 @@ class EntityMatcher:
         ]
 
     def _resolution(self, members: list[Member], candidates: list[SimilarName]) -> Resolution:
-        entities = self._identity.entities(members)
+        entities = self._identity.entities(members, self._thresholds.record)
         trials = self._trials(entities)
         entities = [entity for entity in entities if any(map(self._passes, entity.members))]
         if not entities:
@@ -73,7 +75,7 @@ class EntityMatcher:
             spellings = {parse(text).key: text for text, _ in reversed(nearest)}
             return Resolution([], tuple(text for text, _ in nearest if text in spellings.values())[:HINTS])
         # The closest name shuts out the entities that are only its neighbours.
-        entities = [entity for entity in entities if entity.score == entities[0].score]
+        entities = [entity for entity in entities if entity.score >= min(entities[0].score, QUALIFIED)]
         taken = {member.record.id for entity in entities for member in entity.members}
         for entity in entities:
             self._join_by_identifier(entity, taken)
@@ -132,7 +134,9 @@ class EntityMatcher:
 def best_attested_first(entities: list[Entity]) -> list[Entity]:
     if len(entities) == 1:
         return entities
-    return sorted(entities, key=lambda e: (-len(e.sources), -sum(len(m.record.claims) for m in e.members)))
+    return sorted(
+        entities, key=lambda e: (-e.attestation, -e.score, -sum(len(m.record.claims) for m in e.members))
+    )
 
 
 def _members(scores: Mapping[str, float], records: Mapping[str, list[Record]]) -> list[Member]:

@@ -5,6 +5,7 @@ usually agree is evidence that they are not. The names' match score is the prior
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import exp, log
 from typing import NamedTuple
@@ -23,6 +24,7 @@ LISTED_APART = -2.5
 MOSTLY_SINGLE = 0.25
 # How many entities a record is compared with for each of its values.
 MAX_RIVALS = 8
+CLEARLY = 0.9
 
 Profile = dict[str, set[str]]
 """The keys of a record's values, by relation."""
@@ -53,6 +55,11 @@ class Entity:
     def anchor(self) -> int:
         """Stands for the entity within one state of the store: its first record's id."""
         return min(member.record.id for member in self.members)
+
+    @property
+    def attestation(self) -> int:
+        """How many sources have a record that is clearly this entity's and no namesake's."""
+        return len({claim.source for m in self.members if m.belonging > CLEARLY for claim in m.record.claims})
 
     @property
     def sources(self) -> set[int]:
@@ -103,8 +110,11 @@ class Identity:
                     )
         return Comparison(evidence, single and differences > 1)
 
-    def entities(self, members: list[Member]) -> list[Entity]:
-        """Greedy: the best-named and fullest records found entities, and the others join the likeliest."""
+    def entities(self, members: list[Member], record: Mapping[float, float]) -> list[Entity]:
+        """Greedy: the best-named and fullest records found entities, and the others join the likeliest.
+
+        `record` replaces a match score by what has been learned of it.
+        """
         if len(members) == 1 or all(m.score == EXACT and is_code(m.name) for m in members):
             return [Entity(members)] if members else []
         profiled = [(member, self.profile(member.record)) for member in members]
@@ -119,7 +129,7 @@ class Identity:
                 rivals.update(index for mark in marks for index in holders[mark][:MAX_RIVALS])
             file = file_of(member.record.id)
             odds = {
-                index: self._odds(member, profile, entities[index], files[index].get(file))
+                index: self._odds(member, profile, entities[index], files[index].get(file), record)
                 for index in sorted(rivals)
             }
             chosen = max(odds, key=odds.__getitem__, default=None)
@@ -141,7 +151,14 @@ class Identity:
                     holders[relation, key].append(chosen)
         return entities
 
-    def _odds(self, member: Member, profile: Profile, entity: Entity, neighbour: Member | None) -> float:
+    def _odds(
+        self,
+        member: Member,
+        profile: Profile,
+        entity: Entity,
+        neighbour: Member | None,
+        record: Mapping[float, float],
+    ) -> float:
         """The odds that a record is the entity's. `neighbour` is the entity's record from the same file."""
         first, iri = entity.members[0], member.record.iri
         if iri and neighbour and neighbour.record.iri:
@@ -154,5 +171,6 @@ class Identity:
             if not two_things:
                 return (1 + exp(min(SAME_NAME + evidence, 20))) * len(entity.members)
             return 0.0 if neighbour else exp(min(SAME_NAME + evidence, 20))
+        fit = record.get(fit, fit)
         prior = log(fit / (1 - fit)) if fit else UNRELATED_NAMES
         return exp(min(prior + evidence + (LISTED_APART if neighbour else 0), 20))

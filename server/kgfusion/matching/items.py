@@ -1,6 +1,6 @@
 """Collects an entity's claims on a relation into the item that fusion decides."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from kgfusion.fusion.claims import Item, Report
@@ -44,19 +44,9 @@ def gather(
     """The claims of `sources`, or of all, with the values that a user gave as `truth`. None if no value is given."""
     if (relation := match.relation) is None:
         return None
-    cells: list[Cell] = []
-    for fields in (match.fields, match.fallback):
-        cells = cells or [
-            Cell(
-                record,
-                claim,
-                vocabulary.fields[claim.field].style_of(claim.source),
-                belonging * fields[claim.field],
-            )
-            for record, _, _, belonging in entity.members
-            for claim in record.claims
-            if claim.field in fields and (not sources or claim.source in sources)
-        ]
+    cells = _cells(entity, match.fields, vocabulary, sources) or _cells(
+        entity, match.fallback, vocabulary, sources
+    )
     if not cells and not truth:
         return None
     cells.sort(key=lambda cell: cell.record.id)  # The order of loading, whichever spelling was asked.
@@ -82,3 +72,19 @@ def gather(
     reports = tuple(Report(source, tuple(sorted(values)), score) for source, (values, score) in said.items())
     item = Item(relation.key, keys, reports, relation.multi_valued, support, true or None)
     return Claims(item, grouping.values, cells, grouping.members[: len(cells)])
+
+
+def _cells(
+    entity: Entity, fields: Mapping[int, float], vocabulary: Vocabulary, sources: Collection[int]
+) -> list[Cell]:
+    """Each record answers from the best-matching field that it has: `city` before `address.city`."""
+    cells = []
+    for record, _, _, belonging in entity.members if fields else ():
+        claims = [claim for claim in record.claims if claim.field in fields]
+        best = max((fields[claim.field] for claim in claims), default=0)
+        cells += [
+            Cell(record, claim, vocabulary.fields[claim.field].style_of(claim.source), belonging * best)
+            for claim in claims
+            if fields[claim.field] == best and (not sources or claim.source in sources)
+        ]
+    return cells

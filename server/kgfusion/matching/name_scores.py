@@ -13,6 +13,8 @@ from rapidfuzz.distance import OSA
 from kgfusion.matching.names import ARTICLES, Name, is_code, parse, run_together
 
 EXACT = 1.0
+QUALIFIED = 0.98
+"""The name asked for, with something in brackets. It is the same entity or a namesake, never a mere neighbour."""
 DECORATED = 0.95
 """Another article, edition, legal form or bracket, or a surname first."""
 RESPELT = 0.85
@@ -50,6 +52,12 @@ def name_score(asked: str, found: str, cosine: float = 1.0) -> float:
             return min(DOUBTFUL, _words_score(a, b, cosine))
     elif _is_instalment(tuple(a.qualifier | b.qualifier)):
         return 0.0
+    if (
+        not a.qualifier
+        and b.qualifier
+        and (a.article, a.words, a.legal_form) == (b.article, b.words, b.legal_form)
+    ):
+        return QUALIFIED
     if a.legal_form and b.legal_form and a.legal_form[0] != b.legal_form[0]:
         return min(DOUBTFUL, _words_score(a, b, cosine))
     return _words_score(a, b, cosine)

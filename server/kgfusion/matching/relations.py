@@ -19,6 +19,8 @@ from kgfusion.store.rows import Field, Record
 SHORTLIST = 8
 # Two different relations that score this nearly alike leave the question unclear.
 TIE = 0.01
+# Below this a field answers the question without being another name for it.
+INTERCHANGEABLE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +111,7 @@ class Vocabulary:
         naming = [relation for _, relation in fitting if relation.naming]
         chosen: list[tuple[float, Relation]] = []
         for score, relation in fitting:
-            rivals = [better for better, other in chosen if self._differ(relation, other)]
+            rivals = [other for _, other in chosen if self._differ(relation, other, score)]
             if rivals and chosen[0][0] - score < TIE:
                 return RelationMatch(None, {}, {}, hints)
             if not rivals and not relation.naming:
@@ -127,11 +129,15 @@ class Vocabulary:
             scores.update(zip(shortlist, relation_scores(asked, shortlist, self._encode), strict=True))
         return scores
 
-    def _differ(self, one: Relation, other: Relation) -> bool:
-        """Two fields of one file are different relations, and so are fields that disagree."""
-        if one.naming or other.naming:
+    def _differ(self, one: Relation, other: Relation, score: float) -> bool:
+        """Fields that disagree are different relations. So are two fields of one file, but for a nested
+        object's field and the path to it; and so are two kinds of what was asked, such as two gates."""
+        if one.naming:
             return False
-        return other.key in one.apart or not self._files[one.key].isdisjoint(self._files[other.key])
+        if other.key in one.apart or (score < INTERCHANGEABLE > lexical_score(one.name, other.name)):
+            return True
+        same_depth = ("." in one.key) == ("." in other.key)
+        return same_depth and not self._files[one.key].isdisjoint(self._files[other.key])
 
 
 def embedded_relation(name: str) -> str:

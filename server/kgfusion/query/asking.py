@@ -94,6 +94,13 @@ def result(graph: FusedGraph, outcome: Outcome) -> Result:
         own, *others = _namesakes(graph, choice)
         found = replace(found, entity=own.entity)
         if len(choice.entities) > 1:
+            # The asker may have meant another, so the veracity shares in that doubt.
+            share = max(entity.attestation, 1) / sum(max(other.attestation, 1) for other in choice.entities)
+            answers, rejected = (
+                tuple(replace(a, veracity=a.veracity * share) for a in group)
+                for group in (found.answers, found.rejected)
+            )
+            found = replace(found, answers=answers, rejected=rejected)
             found = replace(found, status=Status.AMBIGUOUS, distinguishing=own.facts, namesakes=tuple(others))
     return found
 

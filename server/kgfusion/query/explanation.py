@@ -13,7 +13,7 @@ from kgfusion.store.rows import file_of
 # A loser with this share of the winner's veracity makes the answer a guess.
 CLOSE_RUN = 0.5
 # The most namesakes listed, and the most facts given to tell each from the others.
-MAX_NAMESAKES, MAX_DISTINGUISHING = 20, 4
+MAX_NAMESAKES, MAX_DISTINGUISHING = 20, 3
 
 
 def result(graph: FusedGraph, fact: Fact) -> Result:

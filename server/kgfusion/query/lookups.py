@@ -62,7 +62,11 @@ class StoreLookups:
                     cosines[number].update(zip(texts, (unpack(blobs) @ vector).tolist(), strict=True))
         return [
             [SimilarName(*pair) for pair in found.items()]
-            or [SimilarName(text, 0.0) for text in self._reader.names_around(name, AROUND)]
+            or [
+                SimilarName(text, 0.0)
+                for text in self._reader.names_around(name, AROUND)
+                if text[:2] == name[:2]
+            ]
             for name, found in zip(names, cosines, strict=True)
         ]
 

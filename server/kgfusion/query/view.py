@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from kgfusion.errors import KgfusionError
+from kgfusion.fusion.knowledge import ANY_RELATION
 from kgfusion.fusion.model import Trust
 from kgfusion.query import asking, patterns
 from kgfusion.query.graph import FusedGraph
@@ -100,7 +101,7 @@ class View:
                 by_relation[id],
                 {
                     sources[o].name: share
-                    for o, share in knowledge.copying.get(id, {}).items()
+                    for o, share in knowledge.copying.get(ANY_RELATION, {}).get(id, {}).items()
                     if share >= SUSPECTED_COPYING
                 },
             )
