@@ -9,14 +9,14 @@ from kgfusion.fusion.hypotheses import Layout
 from kgfusion.fusion.knowledge import ANY_RELATION, Copying, Dependence
 from kgfusion.fusion.tally import Floats
 
-# Any two sources that agree may have read it in the same place, so ten of them are worth fewer than ten votes.
+# Any two sources that agree may have read it in the same place, so ten are worth fewer than ten votes.
 BACKGROUND_DEPENDENCE = 0.03
 # Fewer shared errors than this, or a smaller share, is coincidence.
 MIN_SHARED_ERRORS, MIN_SHARE = 3, 0.15
 # Sources copy some fields and not others. A relation with this many contested items is judged on its own.
 MIN_CONTESTED = 100
-# Sources that take one side of this share of disputes start out as copiers, though not as perfect ones: so the
-# larger of two such camps still has the edge.
+# Sources that take one side of this share of disputes start out as copiers, though not as perfect ones: so
+# the larger of two such camps still has the edge.
 SUSPICIOUS_AGREEMENT, SUSPICION = 0.6, 0.85
 # Bounds on the relations and sources compared, and on the pairs kept.
 MAX_RELATIONS, MAX_SUSPECTS, MAX_PARTNERS = 24, 1000, 64
@@ -89,7 +89,7 @@ def _shared(
     least: float,
     weight: float,
 ) -> Dependence:
-    """Of the items on which two sources report and either is marked, the share where both are, on one side."""
+    """Of the items that two sources report and either is marked on, the share where both are, alike."""
     from scipy.sparse import csr_array  # Slow to import, and a question never needs it.
 
     ids, source = np.unique(sources, return_inverse=True)

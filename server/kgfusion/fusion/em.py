@@ -17,9 +17,11 @@ from kgfusion.fusion.tally import Tally
 QUESTION_ROUNDS = 2
 # Copying is looked for after each pass over a sample.
 FIT_PASSES, ROUNDS_PER_PASS = 3, 4
-# Sources that conflict are sometimes measuring different things, or at different times, and then their records
-# say nothing of who is right. So this share of a conflict's probability goes by head count.
+# Sources that conflict are sometimes measuring different things, or at different times, and then their
+# records say nothing of who is right. So this share of a conflict's probability goes by head count.
 UNSETTLED = 0.25
+# The root of a support that is the chance that a user would take the one value for the other.
+NEAR_ENOUGH = 0.33
 
 
 def fuse(items: Sequence[Item], knowledge: Knowledge) -> list[Fused]:
@@ -46,8 +48,8 @@ def fit(items: Sequence[Item], knowledge: Knowledge) -> Knowledge:
     for done in range(1, FIT_PASSES + 1):
         shares = independence(layout, copying)
         for _ in range(ROUNDS_PER_PASS):
-            # Trust is refined per relation last. Where two camps split over one relation, each would otherwise
-            # just confirm itself; this way their records on the other relations decide between them.
+            # Trust is refined per relation last. Where two camps split over one relation, each would only
+            # confirm itself there; this way their records on the other relations decide between them.
             posterior = model.expect(shares, by_relation=done == FIT_PASSES)
             model.count_trust(posterior)
             model.count_the_rest(posterior)
@@ -80,15 +82,21 @@ def _answers(layout: Layout, posterior: Posterior, shares: list[float]) -> list[
         accepted = {value for value, chance in enumerate(exact) if chance > 0.5}
         accepted.update(() if best is None else layout.hypotheses[best])
         if len(exact) > 1 and layout.open_ended[number] and not item.multi_valued:
-            mass, exact = sum(exact), [chance * (1 - UNSETTLED) for chance in exact]
-            for report in item.reports:
-                for value in report.values:
-                    exact[value] += UNSETTLED / len(item.reports) / len(report.values) * mass
+            exact = _unsettled(item, exact)
         veracity = exact.copy()
         for (value, true), support in item.support.items():
             if value in accepted and true not in accepted:  # It is as good as right if a near value is true.
-                veracity[value] = min(veracity[value] + support * exact[true], 1.0)
+                veracity[value] = min(veracity[value] + support**NEAR_ENOUGH * exact[true], 1.0)
         reports = slice(*layout.report_start[number : number + 2])
         ranked = sorted(accepted, key=lambda value: (-veracity[value], value))
         answers.append(Fused(tuple(veracity), tuple(ranked), tuple(trust[reports]), tuple(shares[reports])))
     return answers
+
+
+def _unsettled(item: Item, chances: list[float]) -> list[float]:
+    head = UNSETTLED * sum(chances) / len(item.reports)
+    mixed = [(1 - UNSETTLED) * chance for chance in chances]
+    for report in item.reports:
+        for value in report.values:
+            mixed[value] += head / len(report.values)
+    return mixed

@@ -6,7 +6,7 @@ from functools import partial
 from kgfusion.fusion import em, paper, truthfinder, vote
 from kgfusion.fusion.claims import Fused, Item
 from kgfusion.fusion.knowledge import Knowledge
-from kgfusion.fusion.model import Trust
+from kgfusion.fusion.trust import Trust
 
 Method = Callable[[Sequence[Item], Knowledge], list[Fused]]
 

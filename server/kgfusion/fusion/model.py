@@ -4,8 +4,7 @@ A source's report is on target with probability `a`, its trustworthiness. Otherw
 and any one wrong value has probability `b`. So a report multiplies the odds of a hypothesis that it bears out
 by a / ((1 - a) b). A report on a list omits each further true value with probability `o` and pads with false
 ones with probability `p`. Where a relation has few values, a confusion matrix takes the place of `a` and `b`
-(Dawid and Skene, 1979). Every rate is a Beta posterior whose prior is the same rate one level up: a source on
-one relation, that source, all sources of its size.
+(Dawid and Skene, 1979). Every rate is a Beta posterior over expected counts.
 
 Zhu et al., "FusionQuery: On-demand Fusion Queries over Multi-source Heterogeneous Data", section 3.3.
 """
@@ -16,59 +15,26 @@ from typing import NamedTuple
 import numpy as np
 
 from kgfusion.fusion.hypotheses import Layout
-from kgfusion.fusion.knowledge import Knowledge, Standing
+from kgfusion.fusion.knowledge import Knowledge
 from kgfusion.fusion.tally import Counts, Floats, Key, Tally, combined
+from kgfusion.fusion.trust import Trust
 
-# Trust before any evidence, for a source with one claim and for one with eight or more.
-FIRST_TRUST = (0.7, 0.8)
-# What a source with every field empty would lose of that.
-INCOMPLETENESS_COST = 0.1
-# How many checked claims outweigh each prior. The user's is the paper's initial H.
-SIZE_STRENGTH, SOURCE_STRENGTH, RELATION_STRENGTH, USER_STRENGTH = 30.0, 6.0, 12.0, 50.0
-LIST_STRENGTH, CONFUSION_STRENGTH = 6.0, 4.0
+# How many checked claims outweigh the first guess at a collision, a habit with lists, a confusion.
+COLLISION_STRENGTH, LIST_STRENGTH, CONFUSION_STRENGTH = 30.0, 6.0, 4.0
 # No source is certain, and none is so bad that its word counts against a value.
 TRUST_RANGE = (0.02, 0.97)
 # The chance that two wrong reports coincide: first guess and bounds.
 FIRST_COLLISION, COLLISION_RANGE = 0.15, (0.05, 0.5)
-# First guesses for lists: that one has a further value, that a source omits it, that a further value is false.
+# First guesses for lists: there is a further value, a source omits it, a further value is false.
 FIRST_FURTHER, FIRST_OMISSION, FIRST_PADDING = 0.3, 0.35, 0.1
-# What is wrongly added to a list is mostly the same thing: the editor, the writer, the same run-together name.
+# What is wrongly added to a list is mostly the same thing: the editor, the writer, a misread name.
 PADDING_COLLISION = 0.3
 # Sources that shorten a list mostly keep the same part of it. So two lists with nothing in common are rivals
 # more often than halves of one, and the more so the rarer long lists are.
 UNWITNESSED = 0.2
-# A value that keeps losing wherever it is claimed (a default, a parser's slip) is less likely here too, and one
-# that keeps winning more so. It must have been seen this often, and its repute is worth less than one source.
+# A value that keeps losing wherever it is claimed (a default, a parser's slip) is less likely here too, and
+# one that keeps winning more so. It must have been seen this often, and counts for less than one source.
 MIN_SIGHTINGS, VALUE_STRENGTH, MAX_REPUTE = 3, 3.0, 2.5
-
-_UNKNOWN = Standing()
-
-
-class Trust:
-    """The trustworthiness of each of a row of sources, on each one's relation."""
-
-    def __init__(
-        self, sources: Sequence[int], relations: Sequence[str], knowledge: Knowledge, pooled: bool = False
-    ) -> None:
-        standing = [knowledge.standing.get(source, _UNKNOWN) for source in sources]
-        sizes = [min(claims.bit_length() // 2, 5) for claims, _, _ in standing]  # Bands of a factor of four.
-        self._first = FIRST_TRUST[0] + (FIRST_TRUST[1] - FIRST_TRUST[0]) / 2 * np.minimum(sizes, 2)
-        self._handicap = np.array([1 - INCOMPLETENESS_COST * (1 - s.completeness) for s in standing])
-        self._set = np.array([np.nan if s.prior is None else s.prior for s in standing])
-        self._unset = np.isnan(self._set)
-        self._strength = np.where(self._unset, SOURCE_STRENGTH, USER_STRENGTH)
-        self.by_size = Counts([("size", size) for size in sizes], knowledge.tally, pooled)
-        self.by_source = Counts([("right", source) for source in sources], knowledge.tally, pooled)
-        self.by_relation = Counts(
-            [("right", *cell) for cell in zip(sources, relations, strict=True)], knowledge.tally, pooled
-        )
-
-    def overall(self) -> Floats:
-        prior = self.by_size.rate(self._first, SIZE_STRENGTH) * self._handicap
-        return self.by_source.rate(np.where(self._unset, prior, self._set), self._strength)
-
-    def on_relation(self) -> Floats:
-        return self.by_relation.rate(self.overall(), np.maximum(self._strength, RELATION_STRENGTH))
 
 
 class Posterior(NamedTuple):
@@ -133,7 +99,7 @@ class Model:
         layout = self._layout
         report, hypothesis, item = layout.pair_report, layout.pair_hypothesis, layout.hypothesis_item
         trust = (self._trust.on_relation() if by_relation else self._trust.overall()).clip(*TRUST_RANGE)
-        collision = self._collide.rate(FIRST_COLLISION, SIZE_STRENGTH).clip(*COLLISION_RANGE)
+        collision = self._collide.rate(FIRST_COLLISION, COLLISION_STRENGTH).clip(*COLLISION_RANGE)
         on_target = trust * self._match
         vote = np.log1p(on_target / ((1 - on_target) * collision[layout.report_item]))
         gain = np.maximum(layout.credit * vote[report] - np.log(layout.hedges), 0)
