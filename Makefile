@@ -38,7 +38,6 @@ lint-protos:
 	$(BUF) format --diff --exit-code
 
 stubs: install
-	rm -f proto/kgfusion/v1/*_pb2*
 	$(call generate,proto)
 
 check-stubs: install

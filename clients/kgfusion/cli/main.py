@@ -7,29 +7,26 @@ from collections.abc import Sequence
 
 import typer
 
-from kgfusion.cli.commands import add, ask, browse, demo, feedback, serve, sources
+from kgfusion.cli.commands import (
+    add,
+    ask,
+    browse,
+    demo,
+    feedback,
+    mcp,
+    ontologies,
+    schemas,
+    serve,
+    sources,
+    sparql,
+    verification,
+)
 from kgfusion.cli.terminal import warn
 from kgfusion.client import ServiceError
 from kgfusion.errors import KgfusionError
 
 # Every run imports these modules, so they import the engine and the readers only where they use them.
-COMMANDS = (
-    demo.demo,
-    add.add,
-    ask.ask,
-    browse.describe,
-    browse.search,
-    browse.relations,
-    sources.sources,
-    sources.files,
-    sources.remove,
-    feedback.confirm,
-    feedback.correct,
-    feedback.withdraw,
-    feedback.prior,
-    feedback.cardinality,
-    serve.serve,
-)
+MODULES = (demo, add, ask, sparql, verification, browse, sources, feedback, schemas, ontologies, serve, mcp)
 
 app = typer.Typer(
     name="kgfusion",
@@ -40,8 +37,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in COMMANDS:
-    app.command()(command)
+for module in MODULES:
+    for command in module.COMMANDS:
+        app.command()(command)
 
 
 def run(arguments: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """Runs the service over a store."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -15,17 +15,12 @@ from kgfusion.errors import InvalidRequestError
 from kgfusion.query.engine import Engine
 from kgfusion.service.addresses import private_address, require_loopback
 from kgfusion.service.interceptor import ErrorInterceptor
-from kgfusion.service.servicers.feedback import FeedbackServicer
-from kgfusion.service.servicers.query import QueryServicer
-from kgfusion.service.servicers.sources import SourceServicer
-from kgfusion.v1.feedback_pb2_grpc import add_FeedbackServiceServicer_to_server
-from kgfusion.v1.query_pb2_grpc import add_QueryServiceServicer_to_server
-from kgfusion.v1.sources_pb2_grpc import add_SourceServiceServicer_to_server
+from kgfusion.service.servicers import feedback, ontologies, query, schemas, sources, sparql, verification
 
-SERVICES: dict[str, tuple[Callable[[Engine], object], Callable[[Any, grpc.Server], None]]] = {
-    "kgfusion.v1.QueryService": (QueryServicer, add_QueryServiceServicer_to_server),
-    "kgfusion.v1.SourceService": (SourceServicer, add_SourceServiceServicer_to_server),
-    "kgfusion.v1.FeedbackService": (FeedbackServicer, add_FeedbackServiceServicer_to_server),
+SERVICES = {
+    name: service
+    for module in (feedback, ontologies, query, schemas, sources, sparql, verification)
+    for name, service in module.SERVICES.items()
 }
 
 WORKERS = 32

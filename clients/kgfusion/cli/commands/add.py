@@ -67,3 +67,6 @@ def add(
         raise typer.Exit(1)
     if not added.files:
         raise InvalidRequestError(f"There is no file to add in {some_of([str(path) for path in paths])}.")
+
+
+COMMANDS = (add,)

@@ -84,3 +84,6 @@ def _batch_line(asked: AskRequest, outcome: AskBatchResponse) -> dict[str, objec
     if outcome.HasField("error"):
         return {**line, "answers": [], "error": json_fields(outcome.error)}
     return {**line, **json_fields(outcome.response)}
+
+
+COMMANDS = (ask,)

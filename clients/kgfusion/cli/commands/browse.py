@@ -79,3 +79,6 @@ def relations(
         if rows
         else ["The store has no relations."]
     )
+
+
+COMMANDS = (describe, search, relations)

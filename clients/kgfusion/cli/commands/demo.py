@@ -68,3 +68,6 @@ def _temporary_server() -> Iterator[Client]:
 
 def _step(remark: str, *arguments: str) -> None:
     show(["", f"# {remark}", f"$ kgfusion {shlex.join(arguments)}"])
+
+
+COMMANDS = (demo,)

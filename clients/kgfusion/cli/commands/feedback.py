@@ -81,3 +81,6 @@ def cardinality(
     with connect(store, server) as client:
         client.set_multi_valued(relation, MULTI_VALUED[values])
     show([f"cardinality of {relation}: {values}"])
+
+
+COMMANDS = (confirm, correct, withdraw, prior, cardinality)

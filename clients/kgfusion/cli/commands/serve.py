@@ -9,7 +9,7 @@ import typer
 from kgfusion.cli import options
 from kgfusion.cli.connection import store_folder
 from kgfusion.cli.terminal import show
-from kgfusion.client.client import DEFAULT_ADDRESS
+from kgfusion.client.connection import DEFAULT_ADDRESS
 
 
 def serve(
@@ -30,3 +30,6 @@ def serve(
         show([f"serving {folder} at {address}"])
         while True:
             time.sleep(1)  # A signal that another thread receives is acted on only when this one wakes.
+
+
+COMMANDS = (serve,)

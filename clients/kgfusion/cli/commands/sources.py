@@ -57,3 +57,6 @@ def remove(
     with connect(store, server) as client:
         client.remove(name)
     show([f"removed {name}"])
+
+
+COMMANDS = (sources, files, remove)

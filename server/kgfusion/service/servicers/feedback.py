@@ -5,8 +5,9 @@ from grpc import ServicerContext
 from kgfusion.errors import InvalidRequestError
 from kgfusion.query.engine import Engine
 from kgfusion.service.conversions.query import question_from, result_message
+from kgfusion.service.servicers import Services
 from kgfusion.v1 import feedback_pb2 as pb
-from kgfusion.v1.feedback_pb2_grpc import FeedbackServiceServicer
+from kgfusion.v1.feedback_pb2_grpc import FeedbackServiceServicer, add_FeedbackServiceServicer_to_server
 
 
 class FeedbackServicer(FeedbackServiceServicer):
@@ -37,3 +38,8 @@ class FeedbackServicer(FeedbackServiceServicer):
         setting = request.multi_valued if request.HasField("multi_valued") else None
         self._engine.set_multi_valued(request.relation, setting)
         return pb.SetMultiValuedResponse()
+
+
+SERVICES: Services = {
+    "kgfusion.v1.FeedbackService": (FeedbackServicer, add_FeedbackServiceServicer_to_server)
+}

@@ -9,8 +9,9 @@ from kgfusion.query.engine import Engine
 from kgfusion.service.cancellation import abandonment_check
 from kgfusion.service.conversions import query as convert
 from kgfusion.service.message_size import pages
+from kgfusion.service.servicers import Services
 from kgfusion.v1 import query_pb2 as pb
-from kgfusion.v1.query_pb2_grpc import QueryServiceServicer
+from kgfusion.v1.query_pb2_grpc import QueryServiceServicer, add_QueryServiceServicer_to_server
 
 QUESTIONS_AT_ONCE = 64
 """Enough to encode their names efficiently, and few enough that answers start to flow at once."""
@@ -61,3 +62,6 @@ class QueryServicer(QueryServiceServicer):
             relations = view.relations()
         for page in pages(map(convert.relation_message, relations)):
             yield pb.ListRelationsResponse(relations=page)
+
+
+SERVICES: Services = {"kgfusion.v1.QueryService": (QueryServicer, add_QueryServiceServicer_to_server)}

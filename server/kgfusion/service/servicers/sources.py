@@ -13,9 +13,10 @@ from kgfusion.service.conversions import sources as convert
 from kgfusion.service.conversions.errors import IncompleteUploadError, error_message
 from kgfusion.service.message_size import pages
 from kgfusion.service.relay import relay
+from kgfusion.service.servicers import Services
 from kgfusion.service.uploads import receive_files
 from kgfusion.v1 import sources_pb2 as pb
-from kgfusion.v1.sources_pb2_grpc import SourceServiceServicer
+from kgfusion.v1.sources_pb2_grpc import SourceServiceServicer, add_SourceServiceServicer_to_server
 
 
 class SourceServicer(SourceServiceServicer):
@@ -81,3 +82,6 @@ class SourceServicer(SourceServiceServicer):
             sources = view.sources()
         for page in pages(map(convert.source_message, sources)):
             yield pb.ListSourcesResponse(sources=page)
+
+
+SERVICES: Services = {"kgfusion.v1.SourceService": (SourceServicer, add_SourceServiceServicer_to_server)}

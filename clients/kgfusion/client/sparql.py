@@ -1,0 +1,5 @@
+from kgfusion.client.connection import Connection
+
+
+class SparqlCalls(Connection):
+    pass

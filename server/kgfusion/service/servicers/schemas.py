@@ -1,0 +1,3 @@
+from kgfusion.service.servicers import Services
+
+SERVICES: Services = {}
