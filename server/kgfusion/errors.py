@@ -33,5 +33,13 @@ class ModelError(KgfusionError):
     """The embedding model cannot be loaded."""
 
 
+class LlmError(KgfusionError):
+    """The LLM is needed, and is not configured, cannot be reached or refuses the request."""
+
+
+class LlmReplyError(LlmError):
+    """The LLM answered, but not in the form asked for."""
+
+
 class AbandonedError(KgfusionError):
     """The caller cancelled, or its deadline passed."""

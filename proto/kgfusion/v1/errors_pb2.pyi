@@ -45,6 +45,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """The caller cancelled, or its deadline passed. Status CANCELLED."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 10
     """A fault in the server, whose log has the details. Status INTERNAL."""
+    ERROR_REASON_LLM: _ErrorReason.ValueType  # 11
+    """The LLM is needed, and is not configured, cannot be reached or gave no usable reply. Status FAILED_PRECONDITION."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call, or one item of a stream, failed.
@@ -74,6 +76,8 @@ ERROR_REASON_ABANDONED: ErrorReason.ValueType  # 9
 """The caller cancelled, or its deadline passed. Status CANCELLED."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 10
 """A fault in the server, whose log has the details. Status INTERNAL."""
+ERROR_REASON_LLM: ErrorReason.ValueType  # 11
+"""The LLM is needed, and is not configured, cannot be reached or gave no usable reply. Status FAILED_PRECONDITION."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final

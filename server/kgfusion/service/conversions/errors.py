@@ -22,6 +22,7 @@ FAILURES: dict[type[errors.KgfusionError], tuple[pb.ErrorReason.ValueType, Statu
     errors.LimitExceededError: (pb.ERROR_REASON_LIMIT_EXCEEDED, StatusCode.RESOURCE_EXHAUSTED),
     errors.StoreError: (pb.ERROR_REASON_STORE, StatusCode.FAILED_PRECONDITION),
     errors.ModelError: (pb.ERROR_REASON_MODEL, StatusCode.FAILED_PRECONDITION),
+    errors.LlmError: (pb.ERROR_REASON_LLM, StatusCode.FAILED_PRECONDITION),
     errors.AbandonedError: (pb.ERROR_REASON_ABANDONED, StatusCode.CANCELLED),
     errors.KgfusionError: (pb.ERROR_REASON_INTERNAL, StatusCode.INTERNAL),
 }
