@@ -19,6 +19,11 @@ def per_cell(grouping: Grouping) -> list[list[str]]:
     [
         (Kind.PERSON, ["Reyes", "Reyes", "O. Reyes", "REYES, OMAR", "Omar Reyes"], "Omar Reyes"),
         (Kind.PERSON, ["Ren&eacute;e Roy", "Renee Roy", "Renée Roy"], "Renée Roy"),
+        (Kind.PERSON, ["Berg, Ida", "Ida Berg"], "Ida Berg"),
+        (Kind.PERSON, ["Lund-Reyes", "Lund-Reyes", "Mei Lund-Reyes"], "Mei Lund-Reyes"),
+        (Kind.PERSON, ["Alex", "er", "Alexander Berg"], "Alexander Berg"),
+        (Kind.PERSON, ["Sammy Hart", "Samuel Hart"], "Samuel Hart"),
+        (Kind.PERSON, ["Mei Lindqvist", "Lindquist, Mei", "Lindquist"], "Lindquist, Mei"),
         (Kind.TIME, ["23 June 1984", "06/23/1984", "1984-06-23", "June 1984", "1984"], "1984-06-23"),
         (Kind.TIME, ["1984-01-01", "1984"], "1984"),
         (Kind.TIME, ["5:05 PM", "Jun 23 17:05", "1984-06-23 17:05 EDT"], "1984-06-23 17:05 EDT"),
@@ -59,6 +64,30 @@ def test_different_values_stay_apart(kind: Kind, texts: list[str]) -> None:
 def test_similar_names_in_one_list_are_two_people() -> None:
     assert len(grouped(Kind.PERSON, "Marta Berg", "Marja Berg").values) == 1
     assert len(grouped(Kind.PERSON, "Marta Berg; Marja Berg", "Marta Berg").values) == 2
+
+
+def test_similar_names_in_one_record_are_two_people() -> None:
+    cells = [(text, Style(Kind.PERSON)) for text in ("Marta Berg", "Marja Berg")]
+    assert len(group(cells, ["a", "a"]).values) == 2
+    assert len(group(cells, ["a", "b"]).values) == 1
+
+
+@pytest.mark.parametrize(
+    "listed", ["Bill Hart; William Hart", "Matt Hart; Matthew Hart", "Ida Hart; Ida May Hart"]
+)
+def test_a_list_may_repeat_a_name_in_short(listed: str) -> None:
+    assert len(grouped(Kind.PERSON, listed).values) == 1
+
+
+@pytest.mark.parametrize("broken", ["reyes tove lund", "Reyes, Tove Lund", "tove lund mei"])
+def test_half_a_name_is_parted_from_a_whole_one(broken: str) -> None:
+    grouping = grouped(Kind.PERSON, broken, "Tove Reyes", "Mei Lund", "Lund")
+    assert len(grouping.values) == len(grouping.members[0]) == 2
+
+
+def test_a_middle_name_is_not_half_of_another_name() -> None:
+    assert len(grouped(Kind.PERSON, "Mary Jane Hart", "Jane Hart", "Mary Lund", "Lund").members[0]) == 1
+    assert len(grouped(Kind.PERSON, "Tove Reyes Lund", "Tove Reyes", "Mei Lund").members[0]) == 1
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ class EntityMatcher:
         )
 
     def _join_by_identifier(self, entity: Entity, taken: set[int]) -> None:
-        """Adds the records that share an IRI or an identifying value with the entity, whatever their names."""
+        """Adds the records that share an IRI or an identifier with the entity, whatever their names."""
         own = [member.record for member in entity.members]
         iris = {record.iri for record in own if record.iri and record.iri[0] != "_"}
         for found in self._lookups.records_with_iris(iris).values() if iris else ():

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from math import exp, log
 from typing import NamedTuple
 
-from kgfusion.matching.name_scores import EXACT, name_score
+from kgfusion.matching.name_scores import CUT, EXACT, name_score
 from kgfusion.matching.names import is_code
 from kgfusion.matching.relations import Vocabulary
 from kgfusion.store.rows import Record, file_of
@@ -24,6 +24,9 @@ LISTED_APART = -2.5
 MOSTLY_SINGLE = 0.25
 # How many entities a record is compared with for each of its values.
 MAX_RIVALS = 8
+# The evidence, as a log, that must bear out a doubtful name: more than a shared country or genre gives.
+BORNE_OUT = 2.0
+# A record that belongs to an entity with more than this probability attests it.
 CLEARLY = 0.9
 
 Profile = dict[str, set[str]]
@@ -70,7 +73,7 @@ class Comparison(NamedTuple):
     evidence: float
     """The log of the likelihood ratio, for one entity against two."""
     two_things: bool
-    """They differ on two relations, one of them mostly single-valued: more than one error or a list explains."""
+    """They differ on two relations, one mostly single-valued: more than an error would explain."""
 
 
 class Identity:
@@ -84,6 +87,7 @@ class Identity:
             )
             for relation in vocabulary.relations
         }
+        self._identifying = [relation.key for relation in vocabulary.relations if relation.identifies]
 
     def profile(self, record: Record) -> Profile:
         profile: Profile = {}
@@ -118,7 +122,9 @@ class Identity:
         if len(members) == 1 or all(m.score == EXACT and is_code(m.name) for m in members):
             return [Entity(members)] if members else []
         profiled = [(member, self.profile(member.record)) for member in members]
-        profiled.sort(key=lambda pair: (-pair[0].score, -len(pair[1]), pair[0].record.id))
+        profiled.sort(
+            key=lambda pair: (-pair[0].score, self._is_blend(pair[1]), -len(pair[1]), pair[0].record.id)
+        )
         entities: list[Entity] = []
         holders: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         files: list[dict[int, Member]] = []
@@ -145,11 +151,15 @@ class Identity:
             entity = entities[chosen]
             entity.members.append(member)
             files[chosen].setdefault(file, member)
-            for relation, key in marks:
+            for relation, key in () if entity.profile and self._is_blend(profile) else marks:
                 if key not in (known := entity.profile.setdefault(relation, set())):
                     known.add(key)
                     holders[relation, key].append(chosen)
         return entities
+
+    def _is_blend(self, profile: Profile) -> bool:
+        """A record with several identifiers may run namesakes together, and must not join them up."""
+        return any(len(profile.get(relation, ())) > 1 for relation in self._identifying)
 
     def _odds(
         self,
@@ -171,6 +181,8 @@ class Identity:
             if not two_things:
                 return (1 + exp(min(SAME_NAME + evidence, 20))) * len(entity.members)
             return 0.0 if neighbour else exp(min(SAME_NAME + evidence, 20))
-        fit = record.get(fit, fit)
+        doubtful, fit = fit < CUT, record.get(fit, fit)
+        if doubtful and fit < CUT and evidence < BORNE_OUT:
+            return 0.0
         prior = log(fit / (1 - fit)) if fit else UNRELATED_NAMES
         return exp(min(prior + evidence + (LISTED_APART if neighbour else 0), 20))

@@ -41,7 +41,7 @@ def gather(
     sources: Collection[int] = (),
     truth: Sequence[str] = (),
 ) -> Claims | None:
-    """The claims of `sources`, or of all, with the values that a user gave as `truth`. None if no value is given."""
+    """The claims of `sources`, or of all, with a user's values as `truth`. None if no value is given."""
     if (relation := match.relation) is None:
         return None
     cells = _cells(entity, match.fields, vocabulary, sources) or _cells(
@@ -51,7 +51,10 @@ def gather(
         return None
     cells.sort(key=lambda cell: cell.record.id)  # The order of loading, whichever spelling was asked.
     users = Style(vocabulary.fields[relation.fields[0]].style.kind, short_codes=True)
-    grouping = group([(cell.claim.text, cell.style) for cell in cells] + [(text, users) for text in truth])
+    grouping = group(
+        [(cell.claim.text, cell.style) for cell in cells] + [(text, users) for text in truth],
+        [(cell.record.id, cell.claim.source, cell.claim.field) for cell in cells] + [None] * len(truth),
+    )
     if not grouping.values:
         return None
     said: dict[int, tuple[set[int], float]] = {}

@@ -10,11 +10,13 @@ import re
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from kgfusion.matching.names import ARTICLES, Name, is_code, parse, run_together
+from kgfusion.matching.names import SMALL_WORDS, Name, acronym, is_code, parse, run_together
+from kgfusion.values.countries import country_named
+from kgfusion.values.name_words import GIVEN_NAMES
 
 EXACT = 1.0
 QUALIFIED = 0.98
-"""The name asked for, with something in brackets. It is the same entity or a namesake, never a mere neighbour."""
+"""The name asked for, with something in brackets: the same entity or a namesake, never a neighbour."""
 DECORATED = 0.95
 """Another article, edition, legal form or bracket, or a surname first."""
 RESPELT = 0.85
@@ -33,7 +35,15 @@ LONG_NAME = 4
 # Fixed-width exports cut names at about this many characters or more.
 CUT_LENGTH = 22
 
-_SMALL_WORDS = ARTICLES | {"and", "of", "to", "for", "in", "on", "with"}
+# A last word of this many letters may be whole, not cut: Java and JavaScript.
+WHOLE_WORD = 4
+
+_VOWELS = frozenset("aeiouy")
+_ROMAN_DIGITS = frozenset("ivxl")
+# From here on a character is a syllable or a word, so that one more or less is no slip.
+_FIRST_IDEOGRAPH = "\u2e80"
+# A subtitle that ends so names a part of an organisation.
+_UNITS = frozenset({"branch", "office", "division", "subsidiary", "campus", "plant", "department"})
 _SERIAL_WORDS = frozenset({"season", "series", "part", "volume", "episode", "chapter", "book", "disc", "no"})
 _NUMBER = re.compile(r"\d+")
 
@@ -43,12 +53,21 @@ def name_score(asked: str, found: str, cosine: float = 1.0) -> float:
     a, b = parse(asked), parse(found)
     if a.key == b.key:
         return EXACT
-    if not a.head or not b.head or (is_code(asked) and is_code(found)):
+    score = _score(a, b, cosine) if not (is_code(asked) and is_code(found)) else 0.0
+    return SHORTENED if score < SHORTENED and (_is_alias(a, b) or _is_alias(b, a)) else score
+
+
+def _is_alias(name: Name, other: Name) -> bool:
+    return not name.qualifier and any(parse(alias).words == name.words for alias in other.aliases)
+
+
+def _score(a: Name, b: Name, cosine: float) -> float:
+    if not a.head or not b.head:
         return 0.0
     if a.qualifier and b.qualifier:
         if _numbers(a.qualifier) and _numbers(b.qualifier) and _numbers(a.qualifier) != _numbers(b.qualifier):
             return 0.0
-        if a.qualifier.isdisjoint(b.qualifier):
+        if a.qualifier - b.qualifier and b.qualifier - a.qualifier:
             return min(DOUBTFUL, _words_score(a, b, cosine))
     elif _is_instalment(tuple(a.qualifier | b.qualifier)):
         return 0.0
@@ -58,7 +77,7 @@ def name_score(asked: str, found: str, cosine: float = 1.0) -> float:
         and (a.article, a.words, a.legal_form) == (b.article, b.words, b.legal_form)
     ):
         return QUALIFIED
-    if a.legal_form and b.legal_form and a.legal_form[0] != b.legal_form[0]:
+    if a.legal_form and b.legal_form and a.legal_form != b.legal_form:
         return min(DOUBTFUL, _words_score(a, b, cosine))
     return _words_score(a, b, cosine)
 
@@ -71,7 +90,8 @@ def _words_score(a: Name, b: Name, cosine: float) -> float:
     short, long = (a, b) if len("".join(a.words)) <= len("".join(b.words)) else (b, a)
     same_numbers = _numbers(a.words) == _numbers(b.words)
     if same_numbers and (score := _spelling_score(short.words, long.words, cosine)):
-        return score
+        lettered = ("a" in a.head) != ("a" in b.head) and bool(a.subtitle) == bool(b.subtitle)
+        return DOUBTFUL if lettered else score  # The A of "Hepatitis A vaccine" is no article.
     if long.subtitle and not _is_instalment(long.subtitle) and not _is_instalment(short.subtitle):
         head = DECORATED if run_together(a.head) == run_together(b.head) else 0.0
         if not head and _numbers(a.head) == _numbers(b.head):
@@ -82,15 +102,17 @@ def _words_score(a: Name, b: Name, cosine: float) -> float:
         _has_initials(short, long) or (_is_acronym(short, long) and cosine >= ACRONYM_COSINE)
     ):
         return SHORTENED
+    if _is_abridged(short.words, long.words) or (not short.subtitle and _is_abridged(short.head, long.head)):
+        return 0.0 if _is_instalment(long.subtitle) else CUT
     cut, whole = " ".join(short.words), " ".join(long.words)
     if whole.startswith(cut) and len(short.words) >= 3:
         rest = long.words[len(short.words) :]
         mid_word = whole[len(cut)].isalpha()
         if mid_word and len(cut) >= CUT_LENGTH:
-            return CUT
+            return CUT if rest or len(short.words[-1]) < WHOLE_WORD else DOUBTFUL
         if not mid_word and len(rest) > 1 and not _is_instalment(rest):
             return DOUBTFUL
-    shared = set(a.words) & set(b.words) - _SMALL_WORDS
+    shared = set(a.words) & set(b.words) - SMALL_WORDS
     if same_numbers and cosine >= REWORDED_COSINE and len(shared) >= 3 and fuzz.ratio(cut, whole) >= 80:
         return DOUBTFUL if not _differ_by_a_letter(a.words, b.words) else 0.0
     return 0.0
@@ -100,7 +122,7 @@ def _spelling_score(a: tuple[str, ...], b: tuple[str, ...], cosine: float) -> fl
     """For names of the same words, give or take small ones and one slip."""
     long_name = min(len(a), len(b)) >= LONG_NAME
     if len(a) != len(b):
-        a, b = (tuple(word for word in name if word not in _SMALL_WORDS) for name in (a, b))
+        a, b = (tuple(word for word in name if word not in SMALL_WORDS) for name in (a, b))
         if len(a) != len(b) or len(a) < 2 or _differ_by_a_letter(a, b):
             return 0.0
         if a == b:
@@ -111,6 +133,11 @@ def _spelling_score(a: tuple[str, ...], b: tuple[str, ...], cosine: float) -> fl
     x, y = sorted(slips[0], key=len)
     if OSA.distance(x, y) > 1 or len(y) < 5 or x[0] != y[0]:
         return 0.0
+    if _are_both_words(x, y):
+        return 0.0
+    changed = {letter for pair in zip(x, y, strict=False) if pair[0] != pair[1] for letter in pair}
+    if len(x) == len(y) and sorted(x) != sorted(y) and changed <= _VOWELS:
+        return DOUBTFUL  # Nitrate and nitrite, Hansen and Hanson, woman and women.
     if long_name:
         return RESPELT
     # A changed letter or ending more often makes another word (Iceland, Ireland; Alien, Aliens; Paul, Paula)
@@ -118,8 +145,15 @@ def _spelling_score(a: tuple[str, ...], b: tuple[str, ...], cosine: float) -> fl
     if y.startswith(x) and y[-1] != y[-2]:
         return DOUBTFUL
     if len(x) == len(y) and sorted(x) != sorted(y):
-        return RESPELT if len(a) > 1 and cosine >= SLIP_COSINE and x[-1] == y[-1] else DOUBTFUL
+        return RESPELT if len(a) > 1 and cosine >= SLIP_COSINE and x[-2:] == y[-2:] else DOUBTFUL
     return RESPELT if len(a) > 1 or len(y) >= 7 else DOUBTFUL
+
+
+def _are_both_words(x: str, y: str) -> bool:
+    """Whether words one edit apart each mean something: names, countries, numerals or ideographs."""
+    if {x, y} <= GIVEN_NAMES or (country_named(x) and country_named(y)):
+        return True
+    return bool(_numbers((x, y))) or set(x + y) <= _ROMAN_DIGITS or max(y) >= _FIRST_IDEOGRAPH
 
 
 def _subtitle_score(short: Name, long: Name) -> float:
@@ -128,8 +162,19 @@ def _subtitle_score(short: Name, long: Name) -> float:
         first, second = " ".join(short.subtitle), " ".join(long.subtitle)
         alike = second.startswith(first) or fuzz.token_sort_ratio(first, second) >= 85
         return CUT if alike and len(short.subtitle) >= 3 else DOUBTFUL if len(short.head) >= 3 else 0.0
+    if long.subtitle[-1] in _UNITS:
+        return DOUBTFUL
     describes = len(long.subtitle) >= 4 or long.subtitle[0] in ("a", "an") or len(long.head) >= 3
     return SHORTENED if describes and len(long.head) > 1 else DOUBTFUL
+
+
+def _is_abridged(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
+    """Whether several words of a long name are clipped, as in "Princ of Org Chemistry". One may be chance."""
+    if len(short) != len(long) or len(short) < LONG_NAME:
+        return False
+    clipped = [(x, y) for x, y in zip(short, long, strict=True) if x != y]
+    fits = all(y.startswith(x) and y.isalpha() and 1 < len(x) < len(y) - 2 for x, y in clipped)
+    return fits and 1 < len(clipped) <= len(short) / 2
 
 
 def _has_initials(short: Name, long: Name) -> bool:
@@ -149,7 +194,7 @@ def _has_initials(short: Name, long: Name) -> bool:
 
 
 def _is_acronym(short: Name, long: Name) -> bool:
-    initials = "".join(word[0] for word in long.words if word not in _SMALL_WORDS)
+    initials = acronym(long.words)
     return len(initials) > 1 and short.words == (initials,)
 
 

@@ -1,24 +1,31 @@
 """Reads an entity's name into the parts that decide whether two names are one."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from kgfusion.values.name_words import GIVEN_NAMES
 from kgfusion.values.text import fold, words
 
 # Longer than this, a name is prose, and its vector would say little.
 MAX_EMBEDDED_LENGTH = 300
 
 ARTICLES = frozenset({"the", "a", "an"})
+SMALL_WORDS = ARTICLES | {"and", "of", "to", "for", "in", "on", "with"}
 
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv"
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix"
+_ORDINAL_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _SPELLINGS = {
     **{word: str(n) for n, word in enumerate(_NUMBER_WORDS.split(), 1)},
     **{word: str(n) for n, word in enumerate(_ROMAN.split(), 1) if len(word) > 1},
+    **{word: f"{n}{word[-2:]}" for n, word in enumerate(_ORDINAL_WORDS.split(), 1)},
     **{"vol": "volume", "pt": "part", "versus": "vs", "doctor": "dr", "saint": "st", "mount": "mt"},
+    **{"univ": "university", "dept": "department", "inst": "institute", "assn": "association", "fort": "ft"},
+    **{"intl": "international", "natl": "national", "intro": "introduction", "bros": "brothers"},
 }
-_ORDINAL = r"(?:\d{1,2}(?:st|nd|rd|th)|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth)"
+_ORDINAL = rf"(?:\d{{1,2}}(?:st|nd|rd|th)|{_ORDINAL_WORDS.replace(' ', '|')})"
 _MEDIUM = r"(?:paperback|hardcover|hardback|softcover|e-?book|audiobook|cd-?roms?|cds?|dvds?|blu-?ray)"
 # Another edition or packaging of a thing is the same thing.
 _EDITION = re.compile(
@@ -26,14 +33,30 @@ _EDITION = re.compile(
     rf"(?:edition|edn|ed)\b\.?|\b\d{{1,2}}/e\b|\b(?:with |w/ ?)(?:\d )?{_MEDIUM}$|\bdirector'?s cut\b"
 )
 _PACKAGING = re.compile(rf"\b(?:{_MEDIUM}|edition|series|press)\b")
-_LEGAL_FORMS = frozenset(
-    "inc incorporated corp corporation co ltd limited llc llp plc ag gmbh kg se sa nv bv ab asa oyj spa pty".split()  # noqa: SIM905
+# Sources mix up the legal forms of one group. Those of two groups mark two companies.
+_LEGAL_GROUPS = (
+    "inc incorporated corp corporation co|ltd limited pty|"
+    "llc|llp|plc|ag|gmbh|kg|kgaa|se|sa|nv|bv|ab|asa|oyj|spa|srl|sarl"
 )
+_LEGAL_FORMS = {form: group[0] for group in map(str.split, _LEGAL_GROUPS.split("|")) for form in group}
+# Legal forms that are not last, or not a word of their own.
+_OTHER_LEGAL_FORMS = re.compile(r"^(?:пао|оао|зао|ооо|ао) | a/s$|株式会社|(?:股份)?有限公司|주식회사")
+_TITLED = re.compile(r"(?:dr|prof|professor|sir)\.? (\w+ .+)|(\w+ .+), ?(?:phd|ph\.d\.?|esq\.?)")
+_PLUS = re.compile(r"(?<=\d)\+(?!\S)")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _MARKS = re.compile(r"\((?:tm|r|c)\)|[™®©]", re.IGNORECASE)
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)(?:[)\]]|$)")
 _TRAILING_ARTICLE = re.compile(r"(.+), ?(the|an|a)\s*")
 _DOTTED = re.compile(r"\b(?:[a-z]\.){2,}")
 _SUBTITLE = re.compile(r":(?!\d)|\s[-–—]\s|--")
+_POSSESSIVE = re.compile(r"((?:[\w.]+ ){1,2}\w+)(?:'s|(?<=s)') (.+)")
+_ALSO_KNOWN = re.compile(r"(?:aka|also known as|formerly|fka)\b[ :]*(.+)")
+# Articles that catalogues move to the end of a title. One there shows a bracket to hold a title.
+_MOVED_ARTICLE = re.compile(r"(.+), ?(the|an?|l[aeo]s?|l'|el|il|gli|un[ae]?|der|die|das|ein|eine|het)")
+# Latin letters end here, but for the accented ones that folding removes.
+_LAST_LATIN = "\u024f"
+# Words in a title that would hardly follow a name by chance, as "Day Off" follows "Ferris Bueller's".
+_OWN_TITLE = 3
 _CODE = re.compile(r"(?=\D*\d)\S{5,}")
 
 
@@ -49,6 +72,8 @@ class Name(NamedTuple):
     """The words in brackets that may tell namesakes apart: a year, a country, a kind."""
     inverted: bool
     """Written as "Berg, Ida"."""
+    aliases: tuple[str, ...] = ()
+    """Other names that it spells out: an acronym or translation in brackets, a title after its author."""
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -74,7 +99,12 @@ def index_keys(text: str) -> list[str]:
     keys = [name.key, run_together(name.words), run_together(name.head)]
     if 1 < len(name.words) <= 3 and (name.inverted or len(name.words) == 2):
         keys.append(" ".join(sorted(name.words)))
+    keys += [run_together(parse(alias).words) for alias in name.aliases]
     return list(dict.fromkeys(filter(None, keys))) or [""]
+
+
+def acronym(tokens: tuple[str, ...]) -> str:
+    return "".join(word[0] for word in tokens if word not in SMALL_WORDS)
 
 
 def run_together(tokens: tuple[str, ...]) -> str:
@@ -92,6 +122,7 @@ def parse(text: str) -> Name:
         tokens = tuple(words(folded))
         return Name(run_together(tokens), tokens, (), "", "", frozenset(), False)
     folded = _DOTTED.sub(lambda dotted: dotted[0].replace(".", "") + " ", folded).replace("&", " and ")
+    folded = _PLUS.sub(" plus", folded)
     plain = _EDITION.sub(" ", _BRACKETS.sub(" ", folded).strip()).strip(" ,;")
     if not any(map(str.isalnum, plain)):
         plain, bracketed = folded, []
@@ -105,13 +136,62 @@ def parse(text: str) -> Name:
         head, subtitle = subtitle, ()
     edition = _tokens(" ".join(_EDITION.findall(_BRACKETS.sub(" ", folded).strip())))
     key = run_together(head + subtitle + edition + _tokens(" ".join(bracketed))) or folded
-    article = legal_form = ""
+    article = ""
     if len(head) > 1 and head[0] in ARTICLES and not first.startswith("a."):
         article, head = head[0], head[1:]
-    if len(head) > 1 and head[-1] in _LEGAL_FORMS:
-        legal_form, head = head[-1], head[:-1]
+    head, legal_form = _without_legal_form(head)
     telling = (part for part in bracketed if not _PACKAGING.search(part) and not _EDITION.search(part))
-    return Name(key, head, subtitle, article, legal_form, frozenset(_tokens(" ".join(telling))), "," in plain)
+    qualifier = frozenset(_tokens(" ".join(telling)))
+    aliases = (*_other_forms(text, plain), *(_alias(part.strip(), head) for part in bracketed))
+    return Name(
+        key, head, subtitle, article, legal_form, qualifier, "," in plain, tuple(filter(None, aliases))
+    )
+
+
+def _without_legal_form(head: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
+    """Takes off "AG", "Co., Ltd." or "& Co. KG". The last word is the form."""
+    form = ""
+    while len(head) > 1 and (head[-1] in _LEGAL_FORMS or (form and head[-1] == "and")):
+        form, head = form or _LEGAL_FORMS[head[-1]], head[:-1]
+    return head, form
+
+
+def _other_forms(text: str, plain: str) -> Iterator[str]:
+    """The name without its author, title or legal form, and with its umlauts spelt out."""
+    yield _without_author(plain)
+    if titled := _TITLED.fullmatch(plain):
+        yield titled[2] or (titled[1] if titled[1].split()[0] in GIVEN_NAMES else "")
+    if (bare := _OTHER_LEGAL_FORMS.sub("", plain)) != plain:
+        yield bare
+    if not text.isascii() and (spelt := text.lower().translate(_UMLAUTS)) != text.lower():
+        yield spelt
+
+
+def _without_author(plain: str) -> str:
+    """The title in "Ida Berg's The Long Winter", or nothing."""
+    if "'" not in plain or not (found := _POSSESSIVE.fullmatch(plain)):
+        return ""
+    owner, title = words(found[1])[0], words(found[2])
+    if len(title) < 2 or owner in ARTICLES:
+        return ""
+    return found[2] if title[0] in ARTICLES or (owner in GIVEN_NAMES and len(title) >= _OWN_TITLE) else ""
+
+
+def _alias(bracketed: str, head: tuple[str, ...]) -> str:
+    """The bracket's text if it must be another name. Most hold a place, a kind or an owner instead."""
+    if found := _ALSO_KNOWN.fullmatch(bracketed):
+        return found[1]
+    if found := _MOVED_ARTICLE.fullmatch(bracketed):
+        # "Lafayette, LA" is a place.
+        return f"{found[2]} {found[1]}" if found[2] not in ("la", "il") or " " in found[1] else ""
+    inner, outer = _tokens(bracketed), "".join(head)
+    if not inner or not outer or not "".join(inner).isalpha():
+        return ""
+    abbreviated = (len(head) > 1 and inner == (acronym(head),)) or (
+        len(inner) > 1 and outer == acronym(inner)
+    )
+    other_script = (inner[0][0] > _LAST_LATIN) != (max(outer) > _LAST_LATIN) and len(inner[0]) > 1
+    return bracketed if abbreviated or other_script else ""
 
 
 def _tokens(text: str) -> tuple[str, ...]:

@@ -1,7 +1,8 @@
 """The claims on one entity and relation, grouped into the values that they give."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ from kgfusion.values.support import VAGUER, support_among
 from kgfusion.values.text import decoded
 
 _MOST_CACHED_CELLS = 64  # Larger items seldom recur, and would fill the cache.
+_INVERTED = re.compile(r"[^\s,]+, ?[^,]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +41,21 @@ class Grouping:
     support: Mapping[tuple[int, int], float]
 
 
-def group(cells: Sequence[Cell]) -> Grouping:
-    """Group the claims on one item, each a text and its field's style. Their order changes only indices."""
+def group(cells: Sequence[Cell], origins: Sequence[Hashable] = ()) -> Grouping:
+    """Group the claims on one item, each a text and its field's style. Their order changes only indices.
+
+    Cells with equal `origins` are the items of one list, such as a JSON array.
+    """
+    by_origin: dict[Hashable, list[Cell]] = {}
+    for origin, cell in zip(origins, cells, strict=False):
+        by_origin.setdefault(origin, []).append(cell)
+    lists = tuple(tuple(listed) for listed in by_origin.values() if len(listed) > 1)
     small = len(cells) <= _MOST_CACHED_CELLS and all(len(text) <= LONGEST_CACHED for text, _ in cells)
-    return (_group if small else _group.__wrapped__)(tuple(cells))
+    return (_group if small else _group.__wrapped__)(tuple(cells), lists)
 
 
 @lru_cache(maxsize=1 << 11)
-def _group(cells: tuple[Cell, ...]) -> Grouping:
+def _group(cells: tuple[Cell, ...], lists: tuple[tuple[Cell, ...], ...]) -> Grouping:
     distinct = Counter(cells)
     found = read_together(distinct)
     forms = [[form_of(reading) for reading in readings] for readings in found]
@@ -54,7 +63,9 @@ def _group(cells: tuple[Cell, ...]) -> Grouping:
     for cell_forms, count in zip(forms, distinct.values(), strict=True):
         for form in cell_forms:
             claims[form] = claims.get(form, 0) + count
-    heads, candidates = merge(found, claims)
+    readings_of = dict(zip(distinct, found, strict=True))
+    listed = [[reading for cell in together for reading in readings_of[cell]] for together in lists]
+    heads, candidates = merge([*found, *listed], claims)
 
     places: dict[Form, int] = {}
     spellings: list[dict[Reading, int]] = []
@@ -80,8 +91,10 @@ def _best_spelling(counts: Mapping[Reading, int]) -> Reading:
     if len(counts) == 1:
         return next(iter(counts))
     by_key: Counter[str] = Counter()
+    by_word: Counter[str] = Counter()
     for reading, count in counts.items():
         by_key[reading.key] += count
+        by_word.update(dict.fromkeys(_name_words(reading), count))
 
     def rank(reading: Reading) -> tuple[object, ...]:
         text = reading.text
@@ -95,8 +108,10 @@ def _best_spelling(counts: Mapping[Reading, int]) -> Reading:
             -completeness,
             damaged,
             -by_key[reading.key],
+            -sum(by_word[word] for word in _name_words(reading)),
             one_case,
             -counts[reading],
+            reading.kind in (Kind.PERSON, Kind.TEXT) and _INVERTED.fullmatch(text) is not None,
             plainer,
             text,
             reading.kind,
@@ -105,10 +120,16 @@ def _best_spelling(counts: Mapping[Reading, int]) -> Reading:
     return min(counts, key=rank)
 
 
+def _name_words(reading: Reading) -> tuple[str, ...]:
+    return reading.meaning.spelled if isinstance(reading.meaning, Name) else ()
+
+
 def _completeness(reading: Reading) -> int:
     meaning = reading.meaning
     if isinstance(meaning, Name):
-        return min(len(meaning.spelled), 2) + min(len(meaning.words), 2)
+        # A double-barrelled surname is two words, but still only a surname.
+        alone = not any(mark in reading.text for mark in " ,.")
+        return min(len(meaning.spelled), 2) + min(len(meaning.words), 2) - alone
     if isinstance(meaning, Moment):
         # 1 January beside a bare year is most likely that year, padded.
         padded = meaning.month == meaning.day == 1 and not meaning.minute

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from kgfusion.values.moments import Moment, may_coincide
-from kgfusion.values.names import Name, same_person
+from kgfusion.values.names import Name, remnants, repeats, same_person
 from kgfusion.values.quantities import Quantity
 from kgfusion.values.reading import Reading
 from kgfusion.values.style import Kind
@@ -32,7 +32,7 @@ def form_of(reading: Reading) -> Form:
 
 
 def merge(cells: Sequence[Sequence[Reading]], claims: Mapping[Form, int]) -> Merged:
-    """Merge the forms in `claims`, which counts the claims of each."""
+    """Merge the forms in `claims`, which counts the claims of each. `cells` are what was listed together."""
     merged = Merged({form: form for form in claims}, {})
     if len(claims) < 2:
         return merged
@@ -61,8 +61,7 @@ def _merge_names(
 
     def alike(a: Name, b: Name) -> bool:
         """Names that one source lists side by side are two people, unless one only repeats the other."""
-        repeated = (a.spelled == b.spelled and a.generation == b.generation) or len(a.words) == 1
-        return same_person(a, b) and (repeated or lists[a].isdisjoint(lists[b]))
+        return same_person(a, b) and (lists[a].isdisjoint(lists[b]) or len(a.words) == 1 or repeats(a, b))
 
     names.sort(key=lambda name: (len(name.spelled) < 2, len(name.words) < 2, -claims[name], name))
     _cluster(names, claims, merged, _name_entries, alike)
@@ -70,7 +69,7 @@ def _merge_names(
 
 def _name_entries(name: Name) -> tuple[Iterable[Hashable], Iterable[Hashable]]:
     entries = (name.key, "".join(name.words), *name.spelled)
-    return entries, entries
+    return entries, (*entries, *remnants(name))
 
 
 def _moment_entries(moment: Moment) -> tuple[Iterable[Hashable], Iterable[Hashable]]:
@@ -106,14 +105,18 @@ def _cluster(
         near = {
             head: None for entry in sought if entry in index for head in islice(index[entry], _MOST_COMPARED)
         }
-        fits = [head for head in near if all(alike(form, other) for other in members[head][:_MOST_COMPARED])]
+        # A lone word need fit only one spelling, and rules nothing out: "Ida" and "Berg" may be one.
+        lone = isinstance(form, Name) and len(form.words) == 1
+        enough = any if lone else all
+        fits = [
+            head for head in near if enough(alike(form, other) for other in members[head][:_MOST_COMPARED])
+        ]
         fits.sort(key=weight.__getitem__, reverse=True)
         if len(fits) > 1 and weight[fits[0]] < _CLEAR_LEAD * weight[fits[1]]:
             merged.candidates[form] = list(fits)
             fits = []
         head = heads[form] = fits[0] if fits else heads.get(twin, form)
-        # A lone word rules nothing out: "Ida" and "Berg" may both be Ida Berg.
-        if head == form or not (isinstance(form, Name) and len(form.words) == 1):
+        if head == form or not lone:
             members.setdefault(head, []).append(form)
         weight[head] += claims[form]
         for entry in filed:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from kgfusion.values.name_lists import Mention, at_marks, count_spelled, cut, name_of
+from kgfusion.values.name_lists import Mention, Token, at_marks, count_spelled, cut, name_of
 from kgfusion.values.name_words import GENERATIONS, GIVEN_NAMES
-from kgfusion.values.names import Name
+from kgfusion.values.names import Name, same_person
 
 _LONGEST_NAME = 3  # Spelled-out words. Longer names exist, but two short ones in a row are likelier.
 _LONGEST_UNSPLIT = 5  # With more words than this it is a list, whether or not anything shows the seams.
@@ -18,17 +18,23 @@ class KnownNames:
 
     def __init__(self, names: Iterable[Name]) -> None:
         self._initials: dict[tuple[str, ...], set[str]] = {}
-        self._bearers: dict[str, set[tuple[str, ...]]] = {}
+        self._bearers: dict[str, set[Name]] = {}
+        self._pairs: dict[str, set[tuple[str, ...]]] = {}
+        self._frayed = False
         for name in names:
+            self._frayed |= len(name.words) == 1 or len(name.spelled) > _LONGEST_NAME
+            for word in name.spelled if len(name.spelled) == 2 else ():
+                self._pairs.setdefault(word, set()).add(name.spelled)
             if 0 < len(name.spelled) <= _LONGEST_NAME + 1:
                 self._initials.setdefault(name.spelled, set()).update(name.words)
-                self._bearers.setdefault(name.words[-1], set()).add(name.spelled)
+                if len(name.words) > 1:
+                    self._bearers.setdefault(name.words[-1], set()).add(name)
 
     def split(self, mention: Mention) -> list[Mention]:
         """The mention as several, if it holds names that are known."""
         parts = at_marks(mention, ",&")
         if len(parts) > 1:
-            return parts if self._are_people(parts) else [mention]
+            return parts if self._are_people(mention, parts) else self._inverted_and_next(mention, parts)
         spelled = [i for i, token in enumerate(mention) if token.spelled]
         seams = {0, len(spelled)}
         at = 0
@@ -38,19 +44,44 @@ class KnownNames:
                 seams |= {at, at + size}
             at += size or 1
         places = [self._seam(mention, spelled, seam) for seam in sorted(seams)[1:-1]]
-        return [name for piece in _without_strays(cut(mention, places)) for name in split_unaided(piece)]
+        pieces = [name for piece in _without_strays(cut(mention, places)) for name in split_unaided(piece)]
+        return [name for piece in pieces for name in self._shed_stray(piece)]
 
-    def _are_people(self, parts: list[Mention]) -> bool:
+    def _shed_stray(self, mention: Mention) -> list[Mention]:
+        """Parts "Reyes Omar Lund" into a known name and half of another, if the item shows broken lists."""
+        spelled = [i for i, token in enumerate(mention) if token.spelled]
+        if not self._frayed or len(spelled) != _LONGEST_NAME:
+            return [mention]
+        for seam, stray in ((1, spelled[0]), (2, spelled[2])):
+            pair = name_of(tuple(mention[i] for i in spelled if i != stray)).spelled
+            middle_name = _is_given(mention, stray) and _is_given(mention, spelled[1])
+            if pair in self._initials and not middle_name and self._is_another(mention[stray], pair):
+                return cut(mention, [self._seam(mention, spelled, seam)])
+        return [mention]
+
+    def _inverted_and_next(self, mention: Mention, parts: list[Mention]) -> list[Mention]:
+        """Parts "Reyes, Omar Lund" in the same way."""
+        pair = name_of(mention[:-1]).spelled
+        known = len(parts[-1]) > 1 and len(pair) == 2 and pair in self._initials
+        if self._frayed and known and not _is_given(mention, -1) and self._is_another(mention[-1], pair):
+            return cut(mention, [len(mention) - 1])
+        return [mention]
+
+    def _is_another(self, token: Token, name: tuple[str, ...]) -> bool:
+        """Whether the word belongs to a known person who has nothing in common with `name`."""
+        return any(set(name).isdisjoint(owner) for owner in self._pairs.get(token.words[0], ()))
+
+    def _are_people(self, mention: Mention, parts: list[Mention]) -> bool:
         """Tells the two surnames of "Reyes, Lund" from the one person "Reyes, Omar"."""
         names = [name_of(part) for part in parts]
-        together = {word for name in names for word in name.spelled}
+        together = name_of(mention)
 
         def is_person(name: Name) -> bool:
             if len(name.spelled) != 1:
                 return name.spelled in self._initials
             surname = name.words[-1]
             bearers = self._bearers.get(surname, ()) if surname in name.spelled else ()
-            return surname not in GIVEN_NAMES and any(not together.issubset(bearer) for bearer in bearers)
+            return surname not in GIVEN_NAMES and any(not same_person(together, bearer) for bearer in bearers)
 
         return all(map(is_person, names))
 
@@ -89,7 +120,7 @@ def glued_words(names: Iterable[Name]) -> dict[str, int]:
 
 def may_be_several(mention: Mention) -> bool:
     """Whether other claims could show the mention to be more than one name."""
-    return count_spelled(mention) > 1 and (len(mention) > _LONGEST_NAME or any(t.joint for t in mention[1:]))
+    return count_spelled(mention) > 1 and (len(mention) >= _LONGEST_NAME or any(t.joint for t in mention[1:]))
 
 
 def split_unaided(mention: Mention) -> list[Mention]:

@@ -1,5 +1,6 @@
 """One person's name, and whether two spellings can be the same person's."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +11,7 @@ _SHORTEST_TYPO = 5  # One letter is all that tells shorter names apart: Ida and 
 _SHORTEST_DOUBLE_TYPO = 10  # Words this long are seldom two edits from another name.
 _SHORTEST_PREFIX = 3  # Tim for Timothy, but not Jo for John.
 _ENDINGS = "aeiouy"  # A changed last vowel makes another name: Mario, Maria; Ivanov, Ivanova.
+_PET_FORM = re.compile(r"(\w{2,3}([bdmn]))\2(?:ie|y)")
 
 
 class Name(NamedTuple):
@@ -39,12 +41,20 @@ def is_spelled(word: str) -> bool:
     return not _is_initial(word) and word not in PARTICLES
 
 
+def remnants(name: Name) -> list[str]:
+    """What is left of Alexander or Andrea when a careless export splits a list at every "and"."""
+    pieces = (piece for word in name.words if "and" in word for piece in word.split("and"))
+    return [piece for piece in pieces if len(piece) > 1]
+
+
 @lru_cache(maxsize=1 << 15)
 def same_person(a: Name, b: Name) -> bool:
     """Whether the names share a word, and one says nothing that the other contradicts, in any order."""
     if a.generation and b.generation and a.generation != b.generation:
         return False
     if "".join(a.words) == "".join(b.words):
+        return True
+    if any(len(x.words) == 1 and x.words[0] in remnants(y) for x, y in ((a, b), (b, a))):
         return True
     left, right = list(a.words), list(b.words)
     if not _pair_off(left, right, lambda x, y: x == y and not _is_initial(x)):
@@ -59,6 +69,17 @@ def same_person(a: Name, b: Name) -> bool:
         return False
     # The S of "Michael S. Jones" is not the Smith of "Michael Smith".
     return not any(map(is_spelled, left if shortened_left else right if shortened_right else ()))
+
+
+def repeats(a: Name, b: Name) -> bool:
+    """For names that may be one person's: whether they are so even when one list has both."""
+    ours, theirs = set(a.spelled), set(b.spelled)
+    if a.generation != b.generation:
+        return False
+    if ours <= theirs or theirs <= ours:
+        return ours == theirs or min(len(ours), len(theirs)) > 1
+    short, *longer = sorted(ours ^ theirs, key=len)
+    return len(longer) == 1 and (longer[0].startswith(short) or frozenset((short, *longer)) in SHORT_FORMS)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -86,6 +107,12 @@ def _abbreviates(initial: str, word: str) -> bool:
     return initial == word[0]
 
 
+def _is_pet_form(pet: str, full: str) -> bool:
+    """Sammy for Samuel, Bennie for Benedict."""
+    found = _PET_FORM.fullmatch(pet)
+    return found is not None and len(full) > len(pet) and full.startswith(found[1])
+
+
 def _is_variant(a: str, b: str) -> bool:
     """A short form, a transliteration or a typo."""
     short, long = sorted((a, b), key=len)
@@ -94,6 +121,8 @@ def _is_variant(a: str, b: str) -> bool:
     if a[0] != b[0] or len(short) < _SHORTEST_PREFIX or not (a.isalpha() and b.isalpha()):
         return False
     if long in GIVEN_NAMES and long.startswith(short) and long[len(short) :] not in ("a", "e", "ie"):
+        return True
+    if _is_pet_form(a, b) or _is_pet_form(b, a):
         return True
     if len(long) < _SHORTEST_TYPO or (a in GIVEN_NAMES and b in GIVEN_NAMES):
         return False

@@ -53,8 +53,11 @@ def read_mention(origin: str, mention: Mention) -> Reading:
 
 def read_names(text: str, glued: Mapping[str, int]) -> list[Reading]:
     """The people in one item of a list, without the placeholders among them."""
-    found = (read_mention(text, mention) for mention in mentions(text, glued))
-    return [reading for reading in found if not is_placeholder(reading.text)]
+    found = [read_mention(text, mention) for mention in mentions(text, glued)]
+    stray_initials = [r for r in found if len(found) > 1 and len(r.key) == 1 and r.key.isascii()]
+    return [
+        reading for reading in found if not is_placeholder(reading.text) and reading not in stray_initials
+    ]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -16,9 +16,10 @@ MARKS = (
 _ENTITY = re.compile(r"&(?:amp;){0,2}(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,31});|&nbsp")
 _ACCENT = re.compile("(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
 _PLAIN = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ħ": "h"}
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ħ": "h", "ё": "е"}
     | dict.fromkeys("‘’ʼ´", "'")
     | dict.fromkeys("“”", '"')
+    | dict.fromkeys(map(chr, range(0x064B, 0x0653)), "")  # Arabic short vowels, which writers may leave out.
     | dict.fromkeys("‐‑‒–—−", "-")
     | dict.fromkeys(f"™®\u00ad\u200b\u200e\u200f\ufeff{PAD}", "")
 )

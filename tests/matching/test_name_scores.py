@@ -1,0 +1,143 @@
+import pytest
+
+from kgfusion.matching.name_scores import CUT, EXACT, QUALIFIED, name_score
+
+# As high as a lookalike's cosine gets, so that the names alone must decide.
+COSINE = 0.9
+
+SAME = [
+    ("Apple", "Apple Inc."),
+    ("JPMorgan Chase", "JP Morgan Chase & Co."),
+    ("Sony Corp", "Sony Corporation"),
+    ("Toyota Motor", "Toyota Motor Co., Ltd."),
+    ("Acme Ltd", "Acme Limited"),
+    ("Novo Nordisk", "Novo Nordisk A/S"),
+    ("Газпром", "ПАО «Газпром»"),
+    ("トヨタ自動車", "トヨタ自動車株式会社"),
+    ("Ida Berg", "Berg, Ida"),
+    ("Ida Berg", "Ida Berg, PhD"),
+    ("Ida K. Berg", "Berg, Ida K."),
+    ("Ida Berg", "Berg, Ida K."),
+    ("J.R.R. Tolkien", "J. R. R. Tolkien"),
+    ("Müller", "Mueller"),
+    ("Jürgen Müller", "Juergen Mueller"),
+    ("St. Louis", "Saint Louis"),
+    ("Ft. Worth", "Fort Worth"),
+    ("São Paulo", "Sao Paulo"),
+    ("WHO", "World Health Organization (WHO)"),
+    ("Tokyo (東京)", "東京"),
+    ("МОСКВА", "Москва"),
+    ("Ёлкино", "Елкино"),
+    ("ΑΘΗΝΑ", "Αθήνα"),
+    ("ｉＰｈｏｎｅ １５", "iPhone 15"),
+    ("iPhone15 Pro", "iPhone 15 Pro"),
+    ("Ibuprofen 200mg", "Ibuprofen 200 mg"),
+    ("Amoxicillin", "Amoxicilin"),
+    ("AB-1234", "ab1234"),
+    ("WH-1000XM5", "WH 1000XM5"),
+    ("Univ. of Oslo", "University of Oslo"),
+    ("5th Avenue", "Fifth Avenue"),
+    ("Portland, OR", "Portland (OR)"),
+    ("Mumbai (formerly Bombay)", "Bombay"),
+    ("مُحَمَّد علي", "محمد علي"),
+    ("Coca-Cola", "Coca Cola Co"),
+    ("Henry VIII", "Henry 8"),
+    ("Louis XVI", "Louis 16"),
+    ("Anna Berg", "Dr. Anna Berg"),
+    ("Guide to Tide Tables", "Anna Berg's Guide to Tide Tables"),
+    ("Princ of Org Marine Chemistry", "Principles of Organic Marine Chemistry"),
+    ("A Field Guide to Northern Sea", "A Field Guide to Northern Seabirds and Waders"),
+]
+DIFFERENT = [
+    ("Sodium nitrate", "Sodium nitrite"),
+    ("Prednisone", "Prednisolone"),
+    ("Hydroxyzine", "Hydralazine"),
+    ("Ibuprofen 2.5 mg", "Ibuprofen 25 mg"),
+    ("Warfarin 1.5 mg", "Warfarin 5.1 mg"),
+    ("Warfarin 0.5 mg", "Warfarin 5 mg"),
+    ("Insulin 10 mg", "Insulin 10 ml"),
+    ("Thyroxine 50 mcg", "Thyroxine 50 mg"),
+    ("Vitamin B6", "Vitamin B12"),
+    ("Hepatitis A", "Hepatitis B"),
+    ("Hepatitis A", "Hepatitis"),
+    ("Hepatitis A vaccine for adults", "Hepatitis vaccine for adults"),
+    ("Vitamin A", "Vitamin"),
+    ("L-Dopa", "D-Dopa"),
+    ("Methanol", "Menthol"),
+    ("Ethanol", "Ethanal"),
+    ("Fluorine", "Fluoride"),
+    ("Sodium chloride", "Sodium chlorite"),
+    ("Galaxy S24", "Galaxy S24+"),
+    ("Galaxy S24", "Galaxy S24 Ultra"),
+    ("Disney", "Disney+"),
+    ("iPad Pro (11-inch)", "iPad Pro (13-inch)"),
+    ("Pixel 8", "Pixel 8a"),
+    ("Model S", "Model X"),
+    ("C", "C++"),
+    ("A-1234", "A-1243"),
+    ("1.2.10", "1.21.0"),
+    ("Blood type A+", "Blood type A-"),
+    ("Merck KGaA", "Merck & Co"),
+    ("Acme SA", "Acme SpA"),
+    ("Acme AG", "Acme AB"),
+    ("Acme LLC", "Acme Ltd"),
+    ("Austria", "Australia"),
+    ("Niger", "Nigeria"),
+    ("Slovakia", "Slovenia"),
+    ("Guinea", "Guinea-Bissau"),
+    ("Sudan", "South Sudan"),
+    ("Paris, Texas", "Paris, France"),
+    ("Paris (Texas)", "Texas"),
+    ("Springfield (Illinois, USA)", "Springfield (Ohio, USA)"),
+    ("Georgia (country)", "Georgia (US state)"),
+    ("Central Bank of Ireland", "Central Bank of Iceland"),
+    ("Washington University", "University of Washington"),
+    ("Columbia", "Colombia"),
+    ("Mario de la Cruz", "Maria de la Cruz"),
+    ("Paul Berg", "Paula Berg"),
+    ("Daniel de la Cruz", "Daniela de la Cruz"),
+    ("Peter Hansen", "Peter Hanson"),
+    ("John Smith Jr.", "John Smith Sr."),
+    ("John Smith Jr.", "John Smith"),
+    ("George W. Bush", "George H. W. Bush"),
+    ("John A. Smith", "John B. Smith"),
+    ("Christina Berg", "Christian Berg"),
+    ("Иван Петров", "Иван Петрова"),
+    ("Александр Иванов", "Александра Иванова"),
+    ("北京大学", "南京大学"),
+    ("김민수", "김민주"),
+    ("中国工商银行", "中国工业银行"),
+    ("中国建设银行股份", "中国建银行股份"),
+    ("Programming for Beginners in Java", "Programming for Beginners in JavaScript"),
+    ("Day Off", "Ferris Bueller's Day Off"),
+    ("University of Texas", "St. Mary's University of Texas"),
+    ("Windows 10 Home", "Windows 10 Pro"),
+    ("Flight 12 Gate 7", "Flight 7 Gate 12"),
+    ("Type I diabetes", "Type II diabetes"),
+    ("Apollo 1", "Apollo 11"),
+    ("Louis XVI", "Louis XVII"),
+    ("Pope John Paul XVIII", "Pope John Paul XXIII"),
+    ("Super Bowl XXXII", "Super Bowl XXXIII"),
+    ("Hypertension", "Hypotension"),
+    ("Deutsche Bank", "Deutsche Bank - New York Branch Office"),
+    ("Acme (UK) Ltd", "Acme (US) Ltd"),
+    ("Man Bites Dog", "Dog Bites Man"),
+    ("North Korea", "South Korea"),
+    ("1.5", "15"),
+]
+
+
+@pytest.mark.parametrize(("one", "other"), SAME)
+def test_names_of_one_entity_match(one: str, other: str) -> None:
+    assert min(name_score(one, other, COSINE), name_score(other, one, COSINE)) >= CUT
+
+
+@pytest.mark.parametrize(("one", "other"), DIFFERENT)
+def test_lookalikes_do_not_match_on_their_names_alone(one: str, other: str) -> None:
+    assert max(name_score(one, other, COSINE), name_score(other, one, COSINE)) < CUT
+
+
+def test_a_bracket_marks_a_namesake_and_its_number_must_agree() -> None:
+    assert name_score("harbor lights", "Harbor Lights") == EXACT
+    assert name_score("Harbor Lights", "Harbor Lights (1963)") == QUALIFIED
+    assert name_score("Harbor Lights (2004)", "Harbor Lights (1963)") == 0
