@@ -4,8 +4,8 @@
         assert configured().choose("Which?", ["a", "b"]) == 1
         assert server.requests[0].data["options"] == {"1": "a", "2": "b"}
 
-A step of the script is a dict, said as JSON; a string, said as it is; a `Raw` HTTP response; or a function from the
-`Request` to one of those. The last step repeats. `choose` is answered with an option's number from 1, or 0 for none.
+A step of the script is a dict, said as JSON; a string, said as it is; a `Raw` HTTP response; or a function
+from the `Request` to one of those. The last step repeats. A `choice` counts from 1, and 0 is none.
 """
 
 import json

@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from kgfusion.builders import record_graph
+from kgfusion.builders import plain_text, record_graph
 from kgfusion.builders.graph import Entity, ReadError, ReadOptions, ReadReport, Triple
 from kgfusion.builders.records import Record
 from kgfusion.builders.tables import Table, records_of
@@ -52,6 +52,11 @@ FORMATS = (
 
 _BY_SUFFIX = {suffix: format_ for format_ in FORMATS for suffix in format_.suffixes}
 
+TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
+"""These give no format: such a file holds a delimited table, or prose, which no reader here can read."""
+
+_DELIMITED_TEXT = Format("Delimited text", TEXT_SUFFIXES, Yields.TABLES, "csv_reader:tables")
+
 
 def read(path: Path, filename: str, options: ReadOptions, report: ReadReport) -> Iterator[Entity | Triple]:
     """Streams the graph of the file at `path`, in the format that `filename` implies.
@@ -88,10 +93,17 @@ def format_of(filename: str) -> Format | None:
     return _BY_SUFFIX.get(_unzipped(filename).suffix.lower())
 
 
+def is_document(filename: str, upload: Upload) -> bool:
+    """Whether a file is prose. To name one of its fields is to say that it is a table."""
+    if not _is_text(filename) or upload.options.key or upload.options.source_column:
+        return False
+    return not plain_text.is_table(upload)
+
+
 def stem(filename: str) -> str:
     """The name without its folder, `.gz` and the format's suffix."""
     name = _unzipped(filename)
-    return name.stem if format_of(filename) else name.name
+    return name.stem if format_of(filename) or _is_text(filename) else name.name
 
 
 def _unzipped(filename: str) -> Path:
@@ -99,10 +111,17 @@ def _unzipped(filename: str) -> Path:
     return Path(name.stem) if name.suffix.lower() == ".gz" else name
 
 
+def _is_text(filename: str) -> bool:
+    return _unzipped(filename).suffix.lower() in TEXT_SUFFIXES
+
+
 def _required_format(filename: str) -> Format:
     if format_ := format_of(filename):
         return format_
-    raise ReadError(f"its name does not end in a known format: {', '.join(_BY_SUFFIX)}, or one with .gz")
+    if _is_text(filename):
+        return _DELIMITED_TEXT
+    known = ", ".join((*_BY_SUFFIX, *TEXT_SUFFIXES))
+    raise ReadError(f"its name does not end in a known format: {known}, or one with .gz")
 
 
 def _true_format(format_: Format, upload: Upload) -> Format:

@@ -110,7 +110,7 @@ class Llm:
 
 
 def configured() -> Llm | None:
-    """The LLM that KGFUSION_LLM_URL, KGFUSION_LLM_MODEL and KGFUSION_LLM_KEY name. Callers share its cache."""
+    """The LLM that the KGFUSION_LLM_* variables name, if any. All callers share it, and its cache."""
     settings = from_environment()
     return _shared(settings) if settings else None
 
@@ -132,4 +132,4 @@ def _ballot(question: str, options: Sequence[str]) -> dict[str, object]:
 
 @lru_cache
 def _pick_among(count: int) -> type[_Pick]:
-    return create_model("Pick", __base__=_Pick, choice=(int, Field(ge=0, le=count)))
+    return create_model("Pick", __base__=_Pick, choice=(int, Field(ge=0, le=count, strict=True)))

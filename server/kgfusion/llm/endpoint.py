@@ -140,7 +140,7 @@ class Endpoint:
 
     def _too_slow(self) -> LlmError:
         return LlmError(
-            f"{self._name} gave no reply in {self._settings.timeout:g} s; raise KGFUSION_LLM_TIMEOUT if it is slow"
+            f"{self._name} gave no reply in {self._settings.timeout:g} s; see KGFUSION_LLM_TIMEOUT"
         )
 
     def _refusal(self, response: httpx2.Response, body: bytes) -> LlmError:

@@ -1,7 +1,7 @@
 """The claims that a text makes, as a model reads them.
 
-Models miscount characters, so the model quotes its evidence and the quotation is looked up. A claim is kept only if
-its quotation is in the passage, its value is in the quotation, and its subject is in what the model was shown.
+Models miscount characters, so the model quotes its evidence and the quotation is looked up. A claim is kept
+only if its quotation is in the passage, its value is in the quotation, and its subject is in what was shown.
 """
 
 import re
@@ -28,6 +28,9 @@ For each claim give:
 - quote: the shortest part of `text` that makes the claim, copied exactly, with the value in it
 Leave out opinions, questions, guesses and orders. Add nothing that you know from elsewhere."""
 
+_PRONOUNS = frozenset({"i", "you", "he", "she", "we", "they", "his", "her", "its", "their", "this", "it"})
+_GAP = r"[*_`]{0,3}\s+[*_`]{0,3}"
+"""What may stand between two words of a quotation: models leave out Markdown's emphasis."""
 _UNSPACED = "\u0e00-\u0eff\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]")
 """A letter or digit of a script whose words stand apart."""
@@ -92,7 +95,7 @@ _EXAMPLE = Example(
 
 
 def extract(llm: Llm, text: str) -> list[Extracted]:
-    """The claims in the order of the text. It takes one call for each passage, and raises as `Llm.call` does."""
+    """The claims in the order of the text. It makes one `Llm.call` for each passage."""
     return [claim for start, end in passages(text) for claim in read_passage(llm, text, start, end).claims]
 
 
@@ -116,7 +119,7 @@ def _located(claim: _Claim, passage: str, earlier: str, offset: int) -> Extracte
     subject = next(_occurrences(claim.subject, passage), None) or next(
         _occurrences(claim.subject, earlier), None
     )
-    if not (subject and 0 < len(relation) <= MAX_RELATION_CHARS):
+    if not subject or subject[0].lower() in _PRONOUNS or not 0 < len(relation) <= MAX_RELATION_CHARS:
         return None
     values = list(_occurrences(claim.value, passage))
     for quote in _occurrences(claim.quote, passage):
@@ -131,7 +134,7 @@ def _occurrences(words: str, text: str) -> Iterator[re.Match[str]]:
     """Where the words stand whole, in any case, spacing and style of quotation mark."""
     if not words or len(words) > len(text):
         return
-    pattern = r"\s+".join(map(re.escape, words.split()))
+    pattern = _GAP.join(map(re.escape, words.split()))
     pattern = re.sub('["“”]', '["“”]', re.sub("['‘’]", "['‘’]", pattern))
     for found in re.finditer(pattern, text, re.IGNORECASE):
         if not (_splits_word(text, found.start()) or _splits_word(text, found.end())):
@@ -139,8 +142,9 @@ def _occurrences(words: str, text: str) -> Iterator[re.Match[str]]:
 
 
 def _splits_word(text: str, at: int) -> bool:
-    """Whether a cut here takes 19 out of 1932, or 500 out of 1,500."""
+    """Whether a cut here takes 19 out of 1932, 500 out of 1,500 or 5 out of -5."""
     if at == 0:
         return False
-    in_number = re.search(r"\d[.,]\d", text[max(at - 2, 0) : at + 2])
+    around = text[max(at - 2, 0) : at + 2]
+    in_number = re.search(r"\d[.,]\d", around) or re.match(r"[\s(][-−]\d", around)
     return bool(in_number or (_WORD.match(text, at - 1) and _WORD.match(text, at)))
