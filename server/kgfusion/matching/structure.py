@@ -1,9 +1,9 @@
 """Structure matching: knowledge line graphs and VF2 (FusionQuery, sections 3.2.1 and 3.2.3).
 
-A node of the data line graph is a pair of a query triple and a data triple that matches it semantically. Two
-nodes are joined when their query triples share a term and their data triples agree on it. The monomorphisms of
-the query's line graph into that graph are then exactly the pattern's solutions: direction is respected, and
-two query triples may match one data triple.
+A node of the data line graph is a pair of a query triple and a data triple that matches it semantically.
+Two nodes are joined when their query triples share a term and their data triples agree on it. The
+monomorphisms of the query's line graph into that graph are then exactly the pattern's solutions: direction
+is respected, and two query triples may match one data triple.
 """
 
 from collections import defaultdict

@@ -12,6 +12,7 @@ from kgfusion.matching.identity import Entity
 from kgfusion.matching.relations import RelationMatch
 from kgfusion.query import explanation
 from kgfusion.query.graph import Fact, FusedGraph
+from kgfusion.query.references import reference
 from kgfusion.query.requests import Condition, Question
 from kgfusion.query.results import Description, Missing, Namesake, Result, Status
 from kgfusion.store.rows import file_of
@@ -63,10 +64,11 @@ def result(graph: FusedGraph, outcome: Outcome) -> Result:
     if not choice.resolution.entities:
         return replace(unknown, missing=Missing.ENTITY, hints=choice.resolution.hints)
     if not choice.entities:
-        missing = Missing.CONDITION if outcome.question.where else Missing.VALUE
+        conditions = [graph.vocabulary.match(condition.relation) for condition in outcome.question.where]
         return replace(
             unknown,
-            missing=missing,
+            missing=Missing.CONDITION if conditions else Missing.VALUE,
+            hints=next((condition.hints for condition in conditions if not condition.relation), ()),
             namesakes=tuple(explanation.namesakes(graph, choice.resolution.entities)),
         )
     entity = choice.entities[0]
@@ -79,23 +81,20 @@ def result(graph: FusedGraph, outcome: Outcome) -> Result:
         )
         found = replace(
             unknown,
-            entity=explanation.reference(entity),
+            entity=reference(entity),
             relation=match.relation.name,
             missing=Missing.VALUE,
             hints=hints[:HINTS],
         )
     else:
-        return replace(
-            unknown, entity=explanation.reference(entity), missing=Missing.RELATION, hints=match.hints
-        )
+        return replace(unknown, entity=reference(entity), missing=Missing.RELATION, hints=match.hints)
     if fact and choice.doubtful:
         found = replace(found, status=Status.CONTESTED)
     if len(choice.resolution.entities) > 1:
         own, *others = _namesakes(graph, choice)
         found = replace(found, entity=own.entity)
         if len(choice.entities) > 1:
-            # The asker may have meant another, so the veracity shares in that doubt.
-            share = max(entity.attestation, 1) / sum(max(other.attestation, 1) for other in choice.entities)
+            share = chance_of_first(choice.entities)
             answers, rejected = (
                 tuple(replace(a, veracity=a.veracity * share) for a in group)
                 for group in (found.answers, found.rejected)
@@ -131,7 +130,7 @@ def choose(
         facts = [fact for fact in graph.facts([(entity, match) for entity in entities], sources) if fact]
         meeting = [(fact, fact.find(condition.value, fact.fused.accepted)) for fact in facts]
         if all(value is None for _, value in meeting):
-            # Namesakes that the data gave too little to tell apart can still be picked by what their records say.
+            # Namesakes with too little to tell them apart can still be picked by what their records say.
             meeting = [(fact, fact.find(condition.value, range(len(fact.claims.values)))) for fact in facts]
             doubtful = doubtful or any(
                 value is not None and _outvoted(fact, value) for fact, value in meeting
@@ -140,6 +139,12 @@ def choose(
             [_narrowed(fact, value) for fact, value in meeting if value is not None]
         )
     return Choice(resolution, entities, doubtful)
+
+
+def chance_of_first(namesakes: Sequence[Entity]) -> float:
+    """The probability that a name means the first of the entities that have it."""
+    weights = [max(entity.attestation, 1) for entity in namesakes]
+    return weights[0] / sum(weights)
 
 
 def check_texts(where: Sequence[Condition] = (), **texts: str) -> None:
@@ -151,6 +156,8 @@ def check_texts(where: Sequence[Condition] = (), **texts: str) -> None:
             raise InvalidRequestError(f"the {what} is empty")
         if len(text) > MAX_TEXT_LENGTH:
             raise LimitExceededError(f"the {what} is longer than {MAX_TEXT_LENGTH} characters")
+        if text.encode(errors="replace").decode() != text:
+            raise InvalidRequestError(f"the {what} is not valid Unicode")
 
 
 def _answer_alike(
@@ -172,7 +179,7 @@ def _answer_alike(
 
 
 def _namesakes(graph: FusedGraph, choice: Choice) -> list[Namesake]:
-    """The chosen entity, then the others that remain. All of the name are compared, so ids do not depend on conditions."""
+    """The chosen entity, then the others that remain, each told apart from all of the name."""
     whole = {member.record.id: entity for entity in choice.resolution.entities for member in entity.members}
     kept = [whole[entity.anchor] for entity in choice.entities]
     anchors = {entity.anchor for entity in kept}
@@ -189,7 +196,7 @@ def _stating(fact: Fact, value: int) -> tuple[set[int], set[int]]:
 
 
 def _outvoted(fact: Fact, value: int) -> bool:
-    """False where a source that gives the value gives the winner too, as a table with a row for each year does."""
+    """False where a source gives both the value and the winner, as a table with a row per year does."""
     return not any(
         value in report.values and fact.fused.accepted[0] in report.values
         for report in fact.claims.item.reports

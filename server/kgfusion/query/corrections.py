@@ -42,9 +42,8 @@ def reapplied(graph: FusedGraph, correction: Correction) -> Correction:
         outcome = _settled(graph, question)
     except NotFoundError:
         return dormant
-    if (
-        len(outcome.choice.entities) > 1
-    ):  # Namesakes have come since: it stays with the one that had the records.
+    if len(outcome.choice.entities) > 1:
+        # Namesakes have come since: it stays with the one that had the records.
         held = [
             e for e in outcome.choice.entities if any(m.record.id in correction.records for m in e.members)
         ]

@@ -40,7 +40,8 @@ class Engine:
         if stored and model and stored != model:
             self._database.close()
             raise StoreError(
-                f"the store's vectors were made by '{stored}', not '{model}': leave the model out, or start a new store"
+                f"the store's vectors were made by '{stored}', not '{model}': "
+                "leave the model out, or start a new store"
             )
         self._model = stored or model or DEFAULT_MODEL
         self._encoder = load_encoder(self._model)
@@ -96,7 +97,8 @@ class Engine:
                     for f in catalog.sources[id].files
                 }
                 raise NotFoundError(
-                    f"'{name}' is one of the sources in '{min(holders)}': remove that file, or add it again without it"
+                    f"'{name}' is one of the sources in '{min(holders)}': "
+                    "remove that file, or add it again without it"
                     if holders
                     else f"there is no source '{name}'"
                 )

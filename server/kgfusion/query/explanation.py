@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from hashlib import blake2b
 
 from kgfusion.matching.identity import Entity
-from kgfusion.matching.names import parse
 from kgfusion.query.graph import Fact, FusedGraph
-from kgfusion.query.results import Answer, EntityRef, Evidence, Namesake, Result, Status
+from kgfusion.query.references import marks, reference
+from kgfusion.query.results import Answer, Evidence, Namesake, Result, Status
 from kgfusion.store.rows import file_of
 
 # A loser with this share of the winner's veracity makes the answer a guess.
@@ -83,18 +82,9 @@ def evidence(graph: FusedGraph, fact: Fact) -> list[list[Evidence]]:
     return given
 
 
-def reference(entity: Entity, distinguishing: Sequence[tuple[str, str]] = ()) -> EntityRef:
-    """The id comes from the IRI, or else from the name and what tells it from its namesakes, so it outlives a reload."""
-    best = [member.record for member in entity.members if member.score == entity.score]
-    names = Counter(record.name for record in best)
-    name = max(names, key=lambda name: (names[name], not name.islower() and not name.isupper()))
-    iri = min((m.record.iri for m in entity.members if m.record.iri[:1] not in ("", "_")), default="")
-    identity = iri or repr((parse(name).key or entity.anchor, *distinguishing[:1]))
-    return EntityRef(blake2b(identity.encode(), digest_size=8).hexdigest(), name, iri)
-
-
 def namesakes(graph: FusedGraph, entities: Sequence[Entity]) -> list[Namesake]:
     """Each entity with the facts in which it differs from the others, the most telling first."""
+    marked = marks(entities)
     entities = entities[: MAX_NAMESAKES + 1]
     values = [
         {fact.claims.item.relation: [fact.claims.values[v] for v in fact.fused.accepted] for fact in facts}
@@ -110,9 +100,6 @@ def namesakes(graph: FusedGraph, entities: Sequence[Entity]) -> list[Namesake]:
             key=lambda key: (holders[key, facts[key][0].key], -spoken[key], relations[key].list_share, key)
         )
         pairs = tuple((relations[key].name, facts[key][0].text) for key in telling[:MAX_DISTINGUISHING])
-        described.append(
-            Namesake(
-                reference(entity, pairs), pairs, tuple(sorted(sources[id].name for id in entity.sources))
-            )
-        )
+        speakers = tuple(sorted(sources[id].name for id in entity.sources))
+        described.append(Namesake(reference(entity, marked[entity.anchor]), pairs, speakers))
     return described

@@ -96,7 +96,7 @@ class FusedGraph:
         sources: Collection[int] = (),
         method: str = DEFAULT_METHOD,
     ) -> list[Fact | None]:
-        """None where no source gives a value. Users' corrections count when all sources are heard by default."""
+        """None where no source gives a value. Corrections count under the default method and sources."""
         if method not in METHODS:
             raise InvalidRequestError(
                 f"there is no fusion method '{method}': choose from {', '.join(METHODS)}"
@@ -122,6 +122,11 @@ class FusedGraph:
         ]
         facts = iter(self.facts([pair for pairs in asked for pair in pairs], sources))
         return [[fact for _ in pairs if (fact := next(facts))] for pairs in asked]
+
+    def corrected_records(self, match: RelationMatch) -> list[int]:
+        """The records whose values for the relation a user has set. No index holds those values."""
+        key = match.relation.key if match.relation else None
+        return [record for record, by_relation in self.snapshot.corrections.items() if key in by_relation]
 
     def source_ids(self, names: Collection[str]) -> frozenset[int]:
         """The sources of the given names. A file's name stands for all the sources in it."""

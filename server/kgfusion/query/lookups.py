@@ -91,7 +91,7 @@ class StoreLookups:
         return self._reader.records(ids)
 
     def _vector(self, text: str, keyed: Iterable[tuple[int, str]]) -> Vectors:
-        """The stored vector if there is one. Otherwise the text is encoded alone, as a batch would alter it."""
+        """The stored vector, or else the text encoded alone, as a batch would alter it."""
         stored = self._reader.name_vectors([id for id, name in keyed if embedded_text(name) == text][:1])
         vector: Vectors = (unpack([stored[0][1]]) if stored else self._encoder.encode([text]))[0]
         return vector

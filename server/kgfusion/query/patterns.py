@@ -1,22 +1,25 @@
 """Solves a pattern of several triples over the fused graph.
 
-Index look-ups walk outwards from the most selective triple, a few edges at a time, and VF2 finds the solutions
-among the edges reached. An edge is an accepted value, so a chain never goes on from one that lost, and each
-of its links may come from another source.
+Index look-ups walk outwards from the most selective triple, a few edges at a time, and VF2 finds the
+solutions among the edges reached. An edge is an accepted value, so a chain never goes on from one that lost,
+and each of its links may come from another source.
 """
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from math import prod
 from typing import NamedTuple, TypeVar
 
 from kgfusion.errors import InvalidRequestError, LimitExceededError
 from kgfusion.matching.identity import Entity
 from kgfusion.matching.name_scores import RESPELT, name_score
+from kgfusion.matching.relations import RelationMatch
 from kgfusion.matching.structure import Binding, solutions
 from kgfusion.query import explanation
-from kgfusion.query.asking import check_texts
+from kgfusion.query.asking import chance_of_first, check_texts
 from kgfusion.query.graph import Fact, FusedGraph
+from kgfusion.query.references import is_global, reference
 from kgfusion.query.requests import TriplePattern, Variable
 from kgfusion.query.results import Solution
 from kgfusion.values.lookup import keys, probe_keys
@@ -26,17 +29,21 @@ MAX_TRIPLES = 32
 EDGES_AT_ONCE = 16
 # Records looked up at a time: few, so that the first solutions come soon.
 RECORDS_AT_ONCE = 64
+# Records counted to see how selective a value is.
+COUNTED = 1000
 
 T = TypeVar("T")
 Term = str | Variable
 
 
 class Node(NamedTuple):
-    """What a term is bound to: an entity if the term is the subject of some triple, and otherwise a value."""
+    """What a term is bound to: an entity or a value."""
 
     key: Hashable
     text: str
     entity: Entity | None = None
+    certainty: float = 1.0
+    """Below 1 where a value names an entity that has namesakes."""
 
 
 class Edge(NamedTuple):
@@ -66,25 +73,36 @@ class _Search:
         self, graph: FusedGraph, patterns: Sequence[TriplePattern], sources: Collection[int]
     ) -> None:
         self._graph, self._patterns, self._sources = graph, patterns, sources
-        self._subjects = {pattern.subject for pattern in patterns}
+        objects = Counter(pattern.object for pattern in patterns)
+        iris = graph.lookups.records_with_iris([term for term in objects if isinstance(term, str)])
+        self._entities = dict.fromkeys((*(pattern.subject for pattern in patterns), *iris))
+        """The terms that stand for entities."""
+        self._resources = {
+            pattern.object
+            for pattern in patterns
+            if isinstance(pattern.object, Variable)
+            and objects[pattern.object] > 1
+            and any(
+                graph.vocabulary.fields[id].predicate
+                for id in graph.vocabulary.match(pattern.relation).fields
+            )
+        }
+        """The variables that join RDF objects: entities where they can be, as labels are not unique."""
 
     def run(self) -> Iterator[Solution]:
-        names = list(dict.fromkeys(p.subject for p in self._patterns if isinstance(p.subject, str)))
-        named = {
-            name: [_entity_node(entity) for entity in resolution.entities]
+        """A name means its best-attested entity that fits the rest of the pattern."""
+        names = [term for term in self._entities if isinstance(term, str)]
+        bound: Bound = {
+            name: {entity.anchor: _entity_node(entity) for entity in resolution.entities}
             for name, resolution in zip(names, self._graph.resolve(names), strict=True)
         }
-        bound: Bound = {name: {node.key: node for node in nodes} for name, nodes in named.items()}
-        if not names:
+        for name in names:
+            if len(bound[name]) > 1:
+                choices = (bound | {name: {key: node}} for key, node in bound[name].items())
+                fitting = (c for c in choices if next(self._extend(list(self._patterns), c, []), None))
+                bound = next(fitting, bound | {name: {}})
+        if all(bound.values()):
             yield from self._extend(list(self._patterns), bound, [])
-            return
-        # A name means its best-attested entity that fits the rest of the pattern.
-        for node in named[names[0]][: None if len(self._patterns) > 1 else 1]:
-            found = self._extend(list(self._patterns), bound | {names[0]: {node.key: node}}, [])
-            if first := next(found, None):
-                yield first
-                yield from found
-                return
 
     def _extend(
         self, left: list[TriplePattern], bound: Bound, reached: list[tuple[TriplePattern, list[Edge]]]
@@ -106,11 +124,10 @@ class _Search:
         """Subjects in hand come first, then values to look up, and last a scan."""
         if pattern.subject in bound:
             return 0, isinstance(pattern.object, Variable) and pattern.object not in bound
-        fields = self._graph.vocabulary.match(pattern.relation).fields
-        if texts := self._object_texts(pattern, bound):
-            probes = {key for text in texts for key in probe_keys(text)}
-            return 1, len(self._graph.lookups.records_with_values(fields, probes, 1000))
-        return 2, sum(self._graph.vocabulary.fields[id].claims for id in fields)
+        relation = self._graph.vocabulary.match(pattern.relation)
+        if objects := _known_objects(pattern, bound):
+            return 1, len(self._records_giving(relation, objects, COUNTED))
+        return 2, sum(self._graph.vocabulary.fields[id].claims for id in relation.fields)
 
     def _edges(self, pattern: TriplePattern, bound: Bound) -> Iterator[Edge]:
         relation = self._graph.vocabulary.match(pattern.relation)
@@ -130,17 +147,14 @@ class _Search:
             yield [node.entity for node in bound[pattern.subject].values() if node.entity]
             return
         graph = self._graph
-        fields = graph.vocabulary.match(pattern.relation).fields
-        if texts := self._object_texts(pattern, bound):
-            records: Iterable[int] = graph.lookups.records_with_values(
-                fields, {k for t in texts for k in probe_keys(t)}, -1
-            )
+        relation = graph.vocabulary.match(pattern.relation)
+        records: Iterable[int]
+        if objects := _known_objects(pattern, bound):
+            records = self._records_giving(relation, objects, -1)
         else:
-            records = (
-                id
-                for field in fields
-                for id in graph.reader.records_with_field(graph.vocabulary.fields[field])
-            )
+            fields = (graph.vocabulary.fields[id] for id in (*relation.fields, *relation.fallback))
+            records = chain.from_iterable(map(graph.reader.records_with_field, fields))
+        records = chain(records, graph.corrected_records(relation))
         seen: set[int] = set()
         for ids in _chunks((id for id in records if id not in seen), RECORDS_AT_ONCE):
             entities = []
@@ -150,45 +164,49 @@ class _Search:
                     seen.update(member.record.id for member in entity.members)
             yield entities
 
-    def _object_texts(self, pattern: TriplePattern, bound: Bound) -> set[str]:
-        """The spellings under which the triple's object may be stored; none if it is still unknown."""
-        texts = {pattern.object} if isinstance(pattern.object, str) else set()
-        for node in bound.get(pattern.object, {}).values():
-            texts.update(
-                (member.record.name for member in node.entity.members) if node.entity else (node.text,)
-            )
-        return texts
+    def _records_giving(self, relation: RelationMatch, objects: Collection[Node], limit: int) -> list[int]:
+        """The records that spell one of the objects out, link to it, or are named by it."""
+        graph = self._graph
+        targets = [member.record for node in objects if node.entity for member in node.entity.members]
+        texts = {record.name for record in targets if record.name} | {n.text for n in objects if not n.entity}
+        probes = {key for text in texts for key in probe_keys(text)}
+        records = graph.lookups.records_with_values(relation.fields, probes, limit)
+        records += graph.reader.records_linking(relation.fields, [record.id for record in targets])
+        if relation.fallback or (relation.relation and relation.relation.naming):
+            records += [entity.anchor for found in graph.resolve(sorted(texts)) for entity in found.entities]
+        return records
 
     def _objects(self, term: Term, values: Sequence[tuple[Fact, int]]) -> Sequence[Node | None]:
-        texts = [fact.claims.values[value].text for fact, value in values]
-        if isinstance(term, str) and term not in self._subjects:
-            return [
-                Node(term, text)
-                if fact.find(term, (value,)) is not None or name_score(term, text, 0) >= RESPELT
-                else None
-                for text, (fact, value) in zip(texts, values, strict=True)
-            ]
+        if term in self._entities:
+            return self._as_entities(values)
+        if isinstance(term, str):
+            return [Node(term, term) if _spells(term, fact, value) else None for fact, value in values]
+        nodes = self._as_values(values)
+        if term in self._resources:
+            return [entity or node for entity, node in zip(self._as_entities(values), nodes, strict=True)]
+        return nodes
+
+    def _as_values(self, values: Sequence[tuple[Fact, int]]) -> list[Node]:
         links = [_link(fact, value) for fact, value in values]
-        records = self._graph.lookups.records({link for link in links if link}) if any(links) else {}
-        if term not in self._subjects:
-            return [
-                Node(
-                    keys(text, fact.style(value)),
-                    records[link].iri if link and records[link].iri[:1] not in ("", "_") else text,
-                )
-                for text, link, (fact, value) in zip(texts, links, values, strict=True)
-            ]
-        linked = dict(zip(records, self._graph.entities_of(list(records.values())), strict=True))
-        names = [text for text, link in zip(texts, links, strict=True) if not link]
-        named = {
-            name: r.entities[0]
-            for name, r in zip(names, self._graph.resolve(names), strict=True)
-            if r.entities
-        }
-        entities = (
-            linked[link] if link else named.get(text) for text, link in zip(texts, links, strict=True)
-        )
-        return [_entity_node(entity) if entity else None for entity in entities]
+        records = self._graph.lookups.records({link for link in links if link})
+        nodes = []
+        for link, (fact, value) in zip(links, values, strict=True):
+            text, iri = fact.claims.values[value].text, records[link].iri if link else ""
+            nodes.append(Node(keys(text, fact.style(value)), iri if is_global(iri) else text))
+        return nodes
+
+    def _as_entities(self, values: Sequence[tuple[Fact, int]]) -> list[Node | None]:
+        """The entity that each value links to, or else names."""
+        graph = self._graph
+        targets = [_link(fact, value) or fact.claims.values[value].text for fact, value in values]
+        records = graph.lookups.records({link for link in targets if isinstance(link, int)})
+        linked = map(_entity_node, graph.entities_of(list(records.values())))
+        nodes: dict[int | str, Node] = dict(zip(records, linked, strict=True))
+        names = [name for name in targets if isinstance(name, str)]
+        for name, resolution in zip(names, graph.resolve(names), strict=True):
+            if entities := resolution.entities:
+                nodes[name] = _entity_node(entities[0], chance_of_first(entities))
+        return [nodes.get(target) for target in targets]
 
     def _solutions(self, reached: Sequence[tuple[TriplePattern, list[Edge]]]) -> Iterator[Solution]:
         candidates: list[list[Binding]] = [
@@ -209,7 +227,7 @@ class _Search:
             used = {(e.subject.key, e.fact.claims.item.relation, e.value): e for _, e in chosen}.values()
             yield Solution(
                 bindings,
-                prod(edge.fact.veracity(edge.value) for edge in used),
+                prod(edge.fact.veracity(edge.value) * edge.object.certainty for edge in used),
                 tuple(
                     claim
                     for edge in used
@@ -218,9 +236,20 @@ class _Search:
             )
 
 
-def _entity_node(entity: Entity) -> Node:
-    reference = explanation.reference(entity)
-    return Node(entity.anchor, reference.iri or reference.name, entity)
+def _known_objects(pattern: TriplePattern, bound: Bound) -> Collection[Node]:
+    if pattern.object in bound:
+        return bound[pattern.object].values()
+    return [Node(pattern.object, pattern.object)] if isinstance(pattern.object, str) else []
+
+
+def _entity_node(entity: Entity, certainty: float = 1.0) -> Node:
+    shown = reference(entity)
+    return Node(entity.anchor, shown.iri or shown.name, entity, certainty)
+
+
+def _spells(text: str, fact: Fact, value: int) -> bool:
+    given = fact.claims.values[value].text
+    return fact.find(text, (value,)) is not None or name_score(text, given, 0) >= RESPELT
 
 
 def _link(fact: Fact, value: int) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from kgfusion.errors import KgfusionError
 from kgfusion.fusion.knowledge import ANY_RELATION
-from kgfusion.fusion.model import Trust
+from kgfusion.fusion.trust import Trust
 from kgfusion.query import asking, patterns
 from kgfusion.query.graph import FusedGraph
 from kgfusion.query.requests import Condition, Question, TriplePattern
