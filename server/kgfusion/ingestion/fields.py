@@ -1,4 +1,4 @@
-"""Reads the meaning of a stored file's values: each field's style, its lists, and the index from value to record."""
+"""Reads a stored file's values: each field's style, its lists, and the index from value to record."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence

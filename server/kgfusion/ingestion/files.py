@@ -16,7 +16,8 @@ def place(files: Collection[File], filename: str, origin: str, name: str) -> tup
     if name:
         if same and name in by_name and by_name[name] is not same:
             raise NameTakenError(
-                f"{filename} is already loaded as '{same.name}', and '{name}' is another file. Remove one first."
+                f"{filename} is already loaded as '{same.name}', and '{name}' is another file. "
+                "Remove one first."
             )
         return name, by_name.get(name, same)
     if same:
@@ -33,7 +34,7 @@ def place(files: Collection[File], filename: str, origin: str, name: str) -> tup
 
 
 def kept_options(options: ReadOptions, replaced: File | None) -> ReadOptions:
-    """A replacement keeps the key and the source column. Not the encoding, which changes when a file is saved."""
+    """A replacement keeps the key and the source column, but not the encoding: saving a file changes it."""
     if replaced is None:
         return options
     key, source_column, _ = astuple(replaced.options)

@@ -54,6 +54,7 @@ def load(writer: Writer, upload: Upload, encoder: Encoder, progress: Progress) -
         index_names(writer, file, known_names, encoder, partial(progress, "embedding"))
         writer.finish_file(file, report, {id: (count, completeness[id]) for id, count in claims.items()})
         if replaced:  # Last, so that the names and sources of both are kept, with their vectors and priors.
+            writer.copy_prior(replaced.name, name)
             writer.remove_file(replaced.id)
     return (
         File(file, name, upload.filename, upload.origin, options, report),

@@ -35,7 +35,7 @@ def write_triples(
     counts: Counter[int] = Counter()
     position = 0
     while batch := list(islice(graph, BATCH)):
-        entities = [item for item in batch if isinstance(item, Entity)]
+        entities = [_findable(item) for item in batch if isinstance(item, Entity)]
         writer.add_records((base + entity.id, entity.name, entity.iri) for entity in entities)
         writer.name_records([(text, base + e.id) for e in entities for text in (e.name, *e.aliases) if text])
         claims: list[ClaimRow] = []
@@ -59,3 +59,9 @@ def write_triples(
         writer.add_claims(claims)
         batch_done()
     return list(fields.values()), counts
+
+
+def _findable(entity: Entity) -> Entity:
+    """SQLite's JSON functions, which carry every look-up by name, end a text at a NUL."""
+    name, *aliases = (text.replace("\0", " ").strip() for text in (entity.name, *entity.aliases))
+    return entity._replace(name=name, aliases=tuple(aliases))

@@ -12,6 +12,8 @@ from kgfusion.values.style import Style
 
 # One statement takes a list of any length as a JSON array, and stays in SQLite's statement cache.
 _LISTED = "(SELECT value FROM json_each(?))"
+# Records fetched at a time in a scan.
+_PAGE = 1024
 
 
 def _array(values: Collection[int] | Collection[str]) -> str:
@@ -56,7 +58,8 @@ class Reader:
     def names_with_keys(self, keys: Collection[str]) -> list[tuple[int, str]]:
         """The id and text of the names that have any of the keys."""
         return self._execute(
-            f"SELECT DISTINCT id, text FROM name_keys JOIN names ON id = name WHERE key IN {_LISTED} ORDER BY id",
+            "SELECT DISTINCT id, text FROM name_keys JOIN names ON id = name "
+            f"WHERE key IN {_LISTED} ORDER BY id",
             (_array([digest(key) for key in keys]),),
         ).fetchall()
 
@@ -101,11 +104,15 @@ class Reader:
         return sorted(record for (record,) in rows)
 
     def records_with_field(self, field: Field) -> Iterator[int]:
-        rows = self._execute(
-            "SELECT DISTINCT record FROM claims WHERE record BETWEEN ? AND ? AND field = ?",
-            (*records_of(field.file), field.id),
-        )
-        return (record for (record,) in rows)
+        """In pages: a cursor left open would hold its connection to this version after the read has ended."""
+        first, last = records_of(field.file)
+        while page := self._execute(
+            "SELECT DISTINCT record FROM claims WHERE record BETWEEN ? AND ? AND field = ? "
+            "ORDER BY record LIMIT ?",
+            (first, last, field.id, _PAGE),
+        ).fetchall():
+            yield from (record for (record,) in page)
+            first = page[-1][0] + 1
 
     def records(self, ids: Collection[int]) -> dict[int, Record]:
         """Records with their claims, in the order of the file."""

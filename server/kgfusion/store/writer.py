@@ -55,6 +55,14 @@ class Writer(Reader):
         self._execute("UPDATE sources SET prior = ? WHERE id = ?", (prior, source))
         self._touch("catalog")
 
+    def copy_prior(self, old: str, new: str) -> None:
+        """From one source to another, by name, unless that has its own."""
+        self._execute(
+            "UPDATE sources SET prior = (SELECT prior FROM sources WHERE name = ?) "
+            "WHERE name = ? AND prior IS NULL",
+            (old, new),
+        )
+
     def add_questions(self, rows: Iterable[tuple[str, str, str]]) -> None:
         """Takes (item, entity, relation)."""
         self._execute_many("INSERT OR IGNORE INTO questions VALUES (NULL, ?, ?, ?)", rows)
@@ -101,7 +109,8 @@ class Writer(Reader):
 
     def unembedded_fields(self, file: int) -> list[str]:
         rows = self._execute(
-            "SELECT DISTINCT name FROM fields WHERE file = ? AND name NOT IN (SELECT name FROM field_vectors)",
+            "SELECT DISTINCT name FROM fields WHERE file = ? "
+            "AND name NOT IN (SELECT name FROM field_vectors)",
             (file,),
         )
         return [name for (name,) in rows]
