@@ -1,7 +1,7 @@
 """Aligns fields into relations: by name, and across files by their values on shared entities."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -61,7 +61,8 @@ def align(fields: Mapping[int, Field], sample: Sequence[Sequence[Statement]]) ->
     apart: dict[str, set[str]] = {key: set() for key in classes}
     for pair, count in shared.items():
         one, other = leader[pair[0]], leader[pair[1]]
-        if one != other and count >= MIN_VALUES and agreed.get(pair, Counter()).total() < APART * count:
+        agreeing = agreed[pair].total() if pair in agreed else 0
+        if one != other and count >= MIN_VALUES and agreeing < APART * count:
             apart[one].add(other)
             apart[other].add(one)
     return Alignment(dict(classes), apart)
@@ -82,9 +83,9 @@ def _needed(one: str, other: str) -> float:
 
 def _overlaps(
     sample: Sequence[Sequence[Statement]], key_of: Mapping[int, str], files: Mapping[str, set[int]]
-) -> tuple[Counter[Pair], dict[Pair, Counter[str]]]:
+) -> tuple[dict[Pair, int], dict[Pair, Counter[str]]]:
     """For classes that share no file: on how many entities both speak, and on which values they agree."""
-    shapes: Counter[frozenset[str]] = Counter()
+    shapes: list[set[str]] = []
     agreed: defaultdict[Pair, Counter[str]] = defaultdict(Counter)
     for statements in sample:
         if len({file_of(statement.record) for statement in statements}) < 2:
@@ -93,7 +94,7 @@ def _overlaps(
         for statement in statements:
             for value in statement.keys:
                 holders[value].add(key_of[statement.field])
-        shapes[frozenset(key_of[statement.field] for statement in statements)] += 1
+        shapes.append({key_of[statement.field] for statement in statements})
         pairs = {
             pair: value
             for value, keys in sorted(holders.items())
@@ -103,9 +104,22 @@ def _overlaps(
         }
         for pair, value in pairs.items():
             agreed[pair][value] += 1
-    shared: Counter[Pair] = Counter()
-    for shape, count in shapes.items():
-        for pair in combinations(sorted(shape), 2):
-            if files[pair[0]].isdisjoint(files[pair[1]]):
-                shared[pair] += count
+    shared = {pair: count for pair, count in _meetings(shapes) if files[pair[0]].isdisjoint(files[pair[1]])}
     return shared, agreed
+
+
+def _meetings(shapes: Sequence[set[str]]) -> Iterator[tuple[Pair, int]]:
+    """For each two keys, in how many of the sets they meet. A wide file has millions of meetings."""
+    if not any(shapes):
+        return
+    from scipy.sparse import csr_array, triu  # Slow to import, and a question never needs it.
+
+    keys = sorted(set().union(*shapes))
+    index = {key: number for number, key in enumerate(keys)}
+    rows, columns = zip(
+        *((row, index[key]) for row, shape in enumerate(shapes) for key in shape), strict=True
+    )
+    holds = csr_array(([1] * len(rows), (rows, columns)))
+    met = triu(holds.T @ holds, 1).tocoo()
+    for one, other, count in zip(met.row.tolist(), met.col.tolist(), met.data.tolist(), strict=True):
+        yield (keys[one], keys[other]), count

@@ -23,9 +23,9 @@ from kgfusion.matching.relations import Relation, Vocabulary
 from kgfusion.store.reader import Reader
 from kgfusion.store.rows import Catalog
 
-# Names looked up to see how inexact matches turn out. Few names have one, and each look-up costs a millisecond.
+# Names looked up to see how inexact matches turn out. Few have one, and each costs a millisecond.
 TRIAL_NAMES = 2000
-# A relation has few values if it has at most this many, and each has been seen often enough to be sure of that.
+# A relation has few values if it has at most this many, and each has been seen often enough to be sure.
 MAX_DOMAIN, ITEMS_PER_VALUE = 8, 25
 
 
@@ -60,18 +60,14 @@ def fit(
 
     matcher = EntityMatcher(lookups, vocabulary, identity, thresholds.thresholds({}, ()))
     names = [spellings[0] for spellings in reader.sample_names(1, TRIAL_NAMES)]
-    trials = [
-        trial
-        for n in range(0, len(names), 100)
-        for r in matcher.resolve(names[n : n + 100])
-        for trial in r.trials
-    ]
+    tried = [r for n in range(0, len(names), 100) for r in matcher.resolve(names[n : n + 100]) if r.trials]
     return Fitted(
         relations,
-        combined(knowledge.tally, thresholds.tally(trials)),
+        combined(knowledge.tally, thresholds.tally(trial for r in tried for trial in r.trials)),
         knowledge.copying,
         knowledge.domains,
         frozenset(entity.anchor for entity in entities),
+        frozenset(entity.anchor for r in tried for entity in r.entities),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from kgfusion.fusion.knowledge import Copying, Standing
 from kgfusion.fusion.tally import Tally
+from kgfusion.learning.thresholds import MIN_TRIALS
 from kgfusion.matching.relations import Relation
 from kgfusion.store.rows import Catalog
 
@@ -27,6 +28,8 @@ class Fitted:
     domains: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     sampled: frozenset[int] = frozenset()
     """The anchors of the entities that were counted."""
+    tried: frozenset[int] = frozenset()
+    """The anchors of those whose inexact matches were."""
 
     def to_json(self) -> Any:
         return {
@@ -35,6 +38,7 @@ class Fitted:
             "copying": self.copying,
             "domains": self.domains,
             "sampled": sorted(self.sampled),
+            "tried": sorted(self.tried),
         }
 
     @classmethod
@@ -55,6 +59,7 @@ class Fitted:
             },
             {relation: tuple(values) for relation, values in body["domains"].items()},
             frozenset(body["sampled"]),
+            frozenset(body.get("tried", ())),
         )
 
 
@@ -93,7 +98,8 @@ def capped(asked: Tally, sample: Tally) -> Tally:
     """The questions' counts, scaled down to what they may weigh."""
     scaled = {}
     for key, (successes, trials) in asked.items():
-        weight = min(trials, QUESTIONS_FLOOR + QUESTIONS_SHARE * sample.get(key, (0.0, 0.0))[1])
+        floor = MIN_TRIALS if key[0] == "match" else QUESTIONS_FLOOR  # Or no threshold could ever fall.
+        weight = min(trials, floor + QUESTIONS_SHARE * sample.get(key, (0.0, 0.0))[1])
         scaled[key] = successes / trials * weight, weight
     return scaled
 

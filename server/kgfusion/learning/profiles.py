@@ -1,4 +1,4 @@
-"""What kind of relation each one is: single- or multi-valued, how far it tells entities apart, an identifier."""
+"""What each relation is like: single- or multi-valued, how far it tells entities apart, an identifier."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,6 +9,7 @@ from kgfusion.learning.alignment import NAMING, Alignment
 from kgfusion.learning.sample import Statement
 from kgfusion.matching.relations import Relation
 from kgfusion.store.rows import Field
+from kgfusion.values.style import Kind
 
 # Lists are real, and not a source correcting itself, when this share of them recur in another source, or of
 # one field's records hold one.
@@ -21,10 +22,14 @@ UNIQUE = 0.9
 # A code that is not a standard one identifies across files only if they were seen to use it alike.
 MIN_COMPARED, MANY_COMPARED, SAME_SCHEME = 3, 50, 0.6
 
+# The word must end the name: "imdb rating" and "registration date" identify nothing.
+_ENDING = r"(?: (?:\d+|id|code|number|no|url))*$"
 _STANDARD_IDENTIFIER = re.compile(
-    r"\b(?:isbn|issn|doi|ean|upc|gtin|isin|lei|vin|orcid|uuid|guid|imdb|wikidata)"
+    r"\b(?:isbn|issn|doi|ean|upc|gtin|isin|lei|vin|orcid|uuid|guid|imdb|wikidata)" + _ENDING
 )
-_IDENTIFIER = re.compile(r"\b(?:id|identifier|sku|key|ticker|registration|serial|vat|duns|ref|reference)\b")
+_IDENTIFIER = re.compile(
+    r"\b(?:id|identifier|sku|key|ticker|registration|serial|vat|duns|ref|reference)" + _ENDING
+)
 
 
 @dataclass(slots=True)
@@ -108,7 +113,7 @@ def _identifies(key: str, fields: Sequence[Field], seen: _Seen) -> bool:
         return False
     if seen.compared >= MIN_COMPARED and seen.agreeing < SAME_SCHEME * seen.compared:
         return False
-    if _STANDARD_IDENTIFIER.search(key):
+    if _STANDARD_IDENTIFIER.search(key) and any(field.style.kind is not Kind.NUMBER for field in fields):
         return True
     # Two files that both number their rows from 1 agree wherever they begin with the same entities.
     counters = sum(field.counts_rows for field in fields) > 1

@@ -1,4 +1,4 @@
-"""A bounded sample of the entities that several sources speak of: all that is learned at load time comes from it."""
+"""A bounded sample of the entities that several sources speak of, from which a load learns."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping

@@ -17,6 +17,8 @@ GRADES = (RESPELT, SHORTENED, CUT, DOUBTFUL)
 BREAK_EVEN = 2 / 3
 # How many trials outweigh a grade's own score as its chance of being right, and then the store's record.
 STRENGTH = 8.0
+# Lookalikes agree by chance now and then, so it takes this many trials to lower a threshold.
+MIN_TRIALS = 8
 
 
 def tally(trials: Iterable[Trial]) -> Tally:
@@ -33,11 +35,15 @@ def thresholds(counts: Tally, files: Collection[int]) -> Thresholds:
         right, trials = counts.get(("match", *key), (0.0, 0.0))
         return (right + STRENGTH * prior) / (trials + STRENGTH), trials + STRENGTH
 
-    shared = {grade: rate(grade, round(100 * grade)) for grade in GRADES[1:]}
+    def wary(prior: float, *key: int) -> tuple[float, float]:
+        chance, weight = rate(prior, *key)
+        return chance if weight >= STRENGTH + MIN_TRIALS else min(chance, prior), weight
+
+    shared = {grade: wary(grade, round(100 * grade)) for grade in GRADES[1:]}
     return Thresholds(
         _resting_point(shared),
         {
-            file: _resting_point({g: rate(prior, round(100 * g), file) for g, (prior, _) in shared.items()})
+            file: _resting_point({g: wary(prior, round(100 * g), file) for g, (prior, _) in shared.items()})
             for file in files
         },
         {

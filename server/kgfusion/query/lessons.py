@@ -37,16 +37,17 @@ class Lesson(NamedTuple):
 
 
 def lessons(graph: FusedGraph, outcome: Outcome) -> list[Lesson]:
-    """Nothing is learned from a question that picks its own sources or records, or of a sampled entity's items."""
+    """Nothing is learned from a question that picks its sources or records, or of what the sample showed."""
     question, choice, _, fact = outcome
     if not question.learn or question.sources or question.where or not choice.entities:
         return []
-    anchor, found = choice.entities[0].anchor, []
-    if choice.resolution.trials:
-        found.append(Lesson(f"{anchor}", question.entity, question.relation, None, choice.resolution.trials))
-    if fact and len((item := fact.claims.item).reports) > 1 and item.truth is None:  # noqa: SIM102
-        if graph.snapshot.fitted.sampled.isdisjoint(member.record.id for member in fact.entity.members):
-            found.append(Lesson(f"{anchor} {item.relation}", question.entity, question.relation, item, ()))
+    entity, fitted, found = choice.entities[0], graph.snapshot.fitted, []
+    words, records = (question.entity, question.relation), [member.record.id for member in entity.members]
+    if choice.resolution.trials and fitted.tried.isdisjoint(records):
+        found.append(Lesson(f"{entity.anchor}", *words, None, choice.resolution.trials))
+    item = fact.claims.item if fact else None
+    if item and len(item.reports) > 1 and item.truth is None and fitted.sampled.isdisjoint(records):
+        found.append(Lesson(f"{entity.anchor} {item.relation}", *words, item, ()))
     return found
 
 
