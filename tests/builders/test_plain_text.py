@@ -3,7 +3,7 @@ import pytest
 from kgfusion.builders import formats
 from kgfusion.builders.graph import ReadOptions, ReadReport
 from kgfusion.builders.upload import Upload
-from tests.builders.reading import read
+from tests.builders.reading import read, refusal
 
 
 @pytest.fixture
@@ -20,6 +20,9 @@ def is_document(write):
         "name,city\nAmber,Oslo",
         "name, city\nAmber, Oslo\n",
         "name|city\r\nAmber|Oslo\r\n",
+        "```csv\nname,city\nAmber,Oslo\n```\n",
+        "# Firms\n\n| name | city |\n|:--|---|\n| Amber | Oslo |\n",
+        "name | city\n--- | ---\nAmber | Oslo",
         "sep=;\nname;city\nAmber;Oslo\n",
         "Firms, as exported on Monday\n\nname;city;No.\nAmber;Oslo;1\n",
         'name,city,note\nAmber,Oslo,"It is old, and small.\n\nIt is open."\n',
@@ -30,6 +33,23 @@ def is_document(write):
 def test_a_table_is_read_as_one(is_document, text):
     assert not is_document(text)
     assert ("Amber", "city", "Oslo") in read("a.txt", text).facts()
+
+
+def test_a_markdown_cell_keeps_its_bars_and_quotes():
+    graph = read(
+        "a.md", '| name | note | city |\n|-|-|-|\n| Amber | "a" \\| b | Oslo |\n| Birch | | Lima |\n'
+    )
+    assert graph.facts() == [
+        ("Amber", "note", '"a" | b'),
+        ("Amber", "city", "Oslo"),
+        ("Birch", "city", "Lima"),
+    ]
+
+
+def test_two_markdown_tables_are_never_read_as_one(is_document):
+    text = "|name|city|\n|-|-|\n|Amber|Oslo|\n\n|shop|owner|\n|-|-|\n|Birch|Ida|\n"
+    assert is_document(text)
+    assert refusal("a.md", text).startswith("line 5: a second table")
 
 
 def test_a_workbook_saved_as_unicode_text():
@@ -50,7 +70,6 @@ def test_a_workbook_saved_as_unicode_text():
         "1.\tAmber Mills is in Oslo.\n2.\tIt makes paper.\n",
         "# Firms\n\n- Amber Mills, in Oslo\n- Birch Works, in Lima\n",
         "Amber Mills is in Oslo.\n" * 9 + "name\tcity\nBirch\tLima\n",
-        "| name | city |\n|---|---|\n| Amber | Oslo |\n",
     ],
 )
 def test_prose_is_a_document(is_document, text):

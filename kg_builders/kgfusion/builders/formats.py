@@ -55,7 +55,7 @@ _BY_SUFFIX = {suffix: format_ for format_ in FORMATS for suffix in format_.suffi
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".markdown")
 """These give no format: such a file holds a delimited table, or prose, which no reader here can read."""
 
-_DELIMITED_TEXT = Format("Delimited text", TEXT_SUFFIXES, Yields.TABLES, "csv_reader:tables")
+_DELIMITED_TEXT = Format("Delimited text", TEXT_SUFFIXES, Yields.TABLES, "plain_text:tables")
 
 
 def read(path: Path, filename: str, options: ReadOptions, report: ReadReport) -> Iterator[Entity | Triple]:

@@ -1,12 +1,14 @@
-"""Tells a table saved as plain text, as spreadsheets and databases export one, from prose."""
+"""A table saved as plain text or Markdown, and how to tell one from prose."""
 
 import csv
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from kgfusion.builders.csv_reader import SEPARATORS
-from kgfusion.builders.tables import HEAD_ROWS, header_index
+from kgfusion.builders import csv_reader
+from kgfusion.builders.graph import ReadError
+from kgfusion.builders.tables import HEAD_ROWS, Table, header_index
 from kgfusion.builders.upload import Upload
 
 MAX_PREAMBLE_LINES = 5
@@ -20,15 +22,43 @@ MAX_HEADER_WORDS, MAX_SPACED_HEADER_WORDS = 8, 3
 
 _SENTENCE_END = re.compile(r"(\w{3}| \w\w)[.!?]$")
 _LIST_ITEM = re.compile(r"([-*•]|\d+[.)])(\s|$)")
+_BAR = re.compile(r"(?<!\\)\|")
 _MARKDOWN_RULE = re.compile(r"\s*+\|?\s*+:?-++:?\s*+\|[-:|\s]*+")
 
 
 def is_table(upload: Upload) -> bool:
     """Whether the first lines are a header of short names over rows of the same width."""
-    head = list(islice(upload.during(0, 0).lines(), HEAD_ROWS))
-    if any(map(_MARKDOWN_RULE.fullmatch, head)):
-        return False
-    return any(_is_delimited(head, separator) for separator in SEPARATORS)
+    lines = islice(_as_delimited(upload.during(0, 0)), HEAD_ROWS)
+    try:
+        head = [line for line in lines if not line.startswith("```")]
+    except ReadError:
+        return False  # If it cannot be read as a document either, that reader says why.
+    return any(_is_delimited(head, separator) for separator in csv_reader.SEPARATORS)
+
+
+def tables(upload: Upload) -> Iterator[Table]:
+    return csv_reader.tables(_Delimited(upload.path, upload.options, upload.report, upload.progress))
+
+
+class _Delimited(Upload):
+    """The file as the CSV reader can take it."""
+
+    def lines(self) -> Iterator[str]:
+        return _as_delimited(Upload(self.path, self.options, self.report, self.progress))
+
+
+def _as_delimited(upload: Upload) -> Iterator[str]:
+    """A Markdown table is bar-separated text, once its rule is blanked and its cells are quoted."""
+    in_markdown = False
+    for number, line in enumerate(upload.lines(), 1):
+        if _MARKDOWN_RULE.fullmatch(line):
+            if in_markdown:
+                raise ReadError("a second table starts here; give it a file of its own", f"line {number - 1}")
+            in_markdown, line = True, "\n"
+        elif in_markdown and "|" in line:
+            cells = (cell.strip().replace("\\|", "|").replace('"', '""') for cell in _BAR.split(line))
+            line = "|".join(f'"{cell}"' for cell in cells) + "\n"
+        yield line
 
 
 def _is_delimited(head: list[str], separator: str) -> bool:
