@@ -1,14 +1,15 @@
 """Adds one file to the store, in place of any that it replaces."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from kgfusion.builders.formats import read
-from kgfusion.builders.graph import ReadError, ReadOptions, ReadReport
+from kgfusion.builders.formats import is_document, read
+from kgfusion.builders.graph import Entity, ReadError, ReadOptions, ReadReport, Triple
+from kgfusion.builders.upload import Upload as Content
 from kgfusion.encoding.encoder import Encoder
-from kgfusion.errors import UnreadableFileError
+from kgfusion.errors import LlmError, UnreadableFileError
 from kgfusion.ingestion.fields import index_values
 from kgfusion.ingestion.files import kept_options, place
 from kgfusion.ingestion.names import index_names
@@ -37,16 +38,20 @@ def load(writer: Writer, upload: Upload, encoder: Encoder, progress: Progress) -
     """Returns the stored file, how many sources it holds, and whether it replaced one."""
     name, replaced = place(writer.files().values(), upload.filename, upload.origin, upload.name)
     options, report = kept_options(upload.options, replaced), ReadReport()
+
+    def reading() -> None:
+        progress("reading", report.fraction_read)
+
     with writer.all_or_nothing():
         known_names = writer.last_name()
         file = writer.add_file(name, upload.filename, upload.origin, options)
         try:
-            graph = read(upload.path, upload.filename, options, report)
-            fields, claims = write_triples(
-                writer, file, name, graph, lambda: progress("reading", report.fraction_read)
-            )
+            graph = _graph(Content(upload.path, options, report), upload.filename, reading)
+            fields, claims = write_triples(writer, file, name, graph, reading)
         except ReadError as error:
             raise UnreadableFileError(f"{upload.filename}: {error}") from error
+        except LlmError as error:
+            raise LlmError(f"{upload.filename}: {error}") from error
         if not claims:
             kept = f" '{name}' is unchanged: to delete it, remove it." if replaced else ""
             raise UnreadableFileError(f"{upload.filename}: it holds no records.{kept}")
@@ -61,3 +66,11 @@ def load(writer: Writer, upload: Upload, encoder: Encoder, progress: Progress) -
         len(claims),
         replaced is not None,
     )
+
+
+def _graph(content: Content, filename: str, reading: Callable[[], None]) -> Iterator[Entity | Triple]:
+    if not is_document(filename, content):
+        return read(content.path, filename, content.options, content.report)
+    from kgfusion.ingestion import documents  # Only a document waits for the LLM's libraries.
+
+    return documents.read(content, reading)
