@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from kgfusion.builders.graph import Role
 from kgfusion.learning.sample import Statement
+from kgfusion.matching.mappings import Mappings
 from kgfusion.matching.relation_names import lexical_score, relation_key
 from kgfusion.matching.relations import INTERCHANGEABLE
+from kgfusion.matching.thesaurus import thesaurus
 from kgfusion.store.rows import Field, file_of
 
 NAMING = ":name"
 """The key of the one relation that all naming fields form."""
 
 # The share of shared entities on which two fields must agree to be one relation: when their names mean the
-# same, when the names say nothing, and when they contrast, as "scheduled" and "actual departure" do.
+# same, when the names say nothing, and when they contrast: "scheduled" and "actual departure", or two words
+# known to mean different things, such as "director" and "writer".
 ALIKE, UNRELATED, CONTRASTED = 0.35, 0.55, 0.95
 # Below this they are known to differ.
 APART = 0.2
@@ -33,8 +36,12 @@ class Alignment(NamedTuple):
     apart: dict[str, set[str]]
 
 
-def align(fields: Mapping[int, Field], sample: Sequence[Sequence[Statement]]) -> Alignment:
-    key_of = {id: _key(field) for id, field in fields.items()}
+def align(
+    fields: Mapping[int, Field], sample: Sequence[Sequence[Statement]], mappings: Mappings | None = None
+) -> Alignment:
+    key_of = {
+        id: _key(field, () if mappings is None else mappings.names_of(field)) for id, field in fields.items()
+    }
     classes: defaultdict[str, list[Field]] = defaultdict(list)
     for id, field in fields.items():
         classes[key_of[id]].append(field)
@@ -68,9 +75,11 @@ def align(fields: Mapping[int, Field], sample: Sequence[Sequence[Statement]]) ->
     return Alignment(dict(classes), apart)
 
 
-def _key(field: Field) -> str:
+def _key(field: Field, mapped: Sequence[str]) -> str:
     if field.role is Role.NAME:
         return NAMING
+    if mapped:
+        return (relation_key(mapped[0]) or mapped[0]).replace(".", " ")
     return (relation_key(field.name) or field.name) + (":path" if field.role is Role.PATH else "")
 
 
@@ -78,7 +87,8 @@ def _needed(one: str, other: str) -> float:
     if max(lexical_score(one, other), lexical_score(other, one)) >= INTERCHANGEABLE:
         return ALIKE
     first, second = set(one.split()), set(other.split())
-    return CONTRASTED if first & second and first - second and second - first else UNRELATED
+    differ = first - second and second - first
+    return CONTRASTED if differ and (first & second or first ^ second <= thesaurus().known) else UNRELATED
 
 
 def _overlaps(

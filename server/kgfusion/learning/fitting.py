@@ -18,6 +18,7 @@ from kgfusion.matching.entities import EntityMatcher
 from kgfusion.matching.identity import Entity, Identity, Member
 from kgfusion.matching.items import Claims, gather
 from kgfusion.matching.lookups import Lookups
+from kgfusion.matching.mappings import Mappings
 from kgfusion.matching.name_scores import EXACT
 from kgfusion.matching.relations import Relation, Vocabulary
 from kgfusion.store.reader import Reader
@@ -35,11 +36,13 @@ def fit(
     catalog: Catalog,
     vocabulary_of: Callable[[Sequence[Relation]], Vocabulary],
     multi_valued: Mapping[str, bool],
+    mappings: Mappings,
 ) -> Fitted:
     """`multi_valued` holds the users' overrides, by the name of a field."""
     groups = overlapping(reader, lookups, catalog.files)
     said = [statements(records, catalog.fields) for records in groups]
-    relations = [_overridden(r, catalog, multi_valued) for r in profile(align(catalog.fields, said), said)]
+    alignment = align(catalog.fields, said, mappings)
+    relations = [_overridden(relation, catalog, multi_valued) for relation in profile(alignment, said)]
     vocabulary = vocabulary_of(relations)
     identity = Identity(vocabulary)
     entities = [

@@ -7,11 +7,14 @@ from typing import Any
 from kgfusion.fusion.knowledge import Copying, Standing
 from kgfusion.fusion.tally import Tally
 from kgfusion.learning.thresholds import MIN_TRIALS
+from kgfusion.matching.mappings import Concept, ConceptLink, Mappings
 from kgfusion.matching.relations import Relation
 from kgfusion.store.rows import Catalog
 
-FITTED, ASKED, CORRECTIONS, MULTI_VALUED = "fitted", "asked", "corrections", "multi_valued"
-"""Topics. The first two are derived from the data and the questions; the others are the users' own."""
+# The topics that are derived from the data and the questions, and then those that are the users' own.
+FITTED, ASKED = "fitted", "asked"
+CORRECTIONS, MULTI_VALUED = "corrections", "multi_valued"
+FIELD_MAPPINGS, CONCEPT_MAPPINGS = "field_mappings", "concept_mappings"
 
 # Questions may add to a count at most this share of what the sample gave it, plus a little for a count that
 # the sample missed. So no choice of questions moves a source's trust on a relation by much more than 0.1.
@@ -84,6 +87,22 @@ def corrections_to_json(corrections: Sequence[Correction]) -> Any:
 
 def corrections_from_json(body: Any) -> list[Correction]:
     return [Correction(**row | {"tally": tally_from_json(row["tally"])}) for row in body or ()]
+
+
+def mappings_from_json(fields: Any, concepts: Any, catalog: Catalog) -> Mappings:
+    """`fields` is by the name of a file and of its field; `concepts` holds each named mapping's links."""
+    return Mappings(
+        [
+            ConceptLink(Concept(one, tuple(labels)), Concept(other, tuple(others)), exact)
+            for links in (concepts or {}).values()
+            for (one, labels), (other, others), exact in links
+        ],
+        {
+            (id, name): names
+            for id, file in catalog.files.items()
+            for name, names in (fields or {}).get(file.name, {}).items()
+        },
+    )
 
 
 def tally_to_json(tally: Tally) -> Any:

@@ -60,10 +60,23 @@ class EntityMatcher:
             {text: score for text, cosine in candidates if (score := name_score(name, text, cosine))}
             for name, candidates in zip(names, similar, strict=True)
         ]
+        for name, scored in zip(names, scores, strict=True) if self._vocabulary.mappings else ():
+            scored.update(dict.fromkeys(self._mapped_spellings(name), EXACT))
         records = self._lookups.records_named({text for scored in scores for text in scored})
         return [
             self._resolution(_members(scored, records), candidates)
             for scored, candidates in zip(scores, similar, strict=True)
+        ]
+
+    def _mapped_spellings(self, name: str) -> list[str]:
+        """The stored names that an accepted mapping makes the same as this one."""
+        synonyms = self._vocabulary.mappings.same_names(name)
+        keys = {parse(synonym).key for synonym in synonyms}
+        return [
+            text
+            for found in self._lookups.similar_names(synonyms)
+            for text, _ in found
+            if parse(text).key in keys
         ]
 
     def _resolution(self, members: list[Member], candidates: list[SimilarName]) -> Resolution:
@@ -105,6 +118,7 @@ class EntityMatcher:
         """Adds the records that share an IRI or an identifier with the entity, whatever their names."""
         own = [member.record for member in entity.members]
         iris = {record.iri for record in own if record.iri and record.iri[0] != "_"}
+        iris.update(*map(self._vocabulary.mappings.same_iris, list(iris)))
         for found in self._lookups.records_with_iris(iris).values() if iris else ():
             for record in found:
                 if record.id not in taken:

@@ -79,6 +79,7 @@ class Comparison(NamedTuple):
 class Identity:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._fields, self._relation_of = vocabulary.fields, vocabulary.of_field
+        self._mappings = vocabulary.mappings
         self._weights = {
             relation.key: (
                 log(max(relation.agreement / relation.chance, 1)),
@@ -171,6 +172,13 @@ class Identity:
     ) -> float:
         """The odds that a record is the entity's. `neighbour` is the entity's record from the same file."""
         first, iri = entity.members[0], member.record.iri
+        mapped = self._mappings.class_of(member.name)
+        if (
+            mapped
+            and mapped == self._mappings.class_of(first.name)
+            and name_score(first.name, member.name) < EXACT
+        ):
+            return exp(30)
         if iri and neighbour and neighbour.record.iri:
             return 0.0
         if iri and iri[0] != "_" and any(other.record.iri == iri for other in entity.members):

@@ -57,6 +57,8 @@ def gather(
     )
     if not grouping.values:
         return None
+    if vocabulary.mappings:
+        grouping = vocabulary.mappings.merged(grouping)
     said: dict[int, tuple[set[int], float]] = {}
     for cell, values in zip(cells, grouping.members, strict=False):
         if values:
@@ -65,12 +67,17 @@ def gather(
             said[cell.claim.source] = before, max(score, cell.match)
     keys = tuple(value.key for value in grouping.values)
     support = grouping.support
-    if relation.containers and len(keys) > 1:
+    if (relation.containers or vocabulary.mappings) and len(keys) > 1:
         support = dict(support)
         index = {key: number for number, key in enumerate(keys)}
-        for smaller, key in enumerate(keys):
-            for larger in (index[other] for other in relation.containers.get(key, ()) if other in index):
-                support[larger, smaller], support[smaller, larger] = LARGER_SUPPORTS, SMALLER_SUPPORTS
+        places = (
+            (n, index[other])
+            for key, n in index.items()
+            for other in relation.containers.get(key, ())
+            if other in index
+        )
+        for smaller, larger in (*places, *vocabulary.mappings.nested(grouping.values)):
+            support[larger, smaller], support[smaller, larger] = LARGER_SUPPORTS, SMALLER_SUPPORTS
     true = tuple(sorted({value for values in grouping.members[len(cells) :] for value in values}))
     reports = tuple(Report(source, tuple(sorted(values)), score) for source, (values, score) in said.items())
     item = Item(relation.key, keys, reports, relation.multi_valued, support, true or None)

@@ -10,7 +10,7 @@ import re
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from kgfusion.matching.names import SMALL_WORDS, Name, acronym, is_code, parse, run_together
+from kgfusion.matching.names import SMALL_WORDS, Name, acronym, country, is_code, parse, run_together
 from kgfusion.values.countries import country_named
 from kgfusion.values.name_words import GIVEN_NAMES
 
@@ -53,6 +53,8 @@ def name_score(asked: str, found: str, cosine: float = 1.0) -> float:
     a, b = parse(asked), parse(found)
     if a.key == b.key:
         return EXACT
+    if (named := country(asked)) and named == country(found):
+        return DECORATED
     score = _score(a, b, cosine) if not (is_code(asked) and is_code(found)) else 0.0
     return SHORTENED if score < SHORTENED and (_is_alias(a, b) or _is_alias(b, a)) else score
 

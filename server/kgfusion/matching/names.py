@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from kgfusion.values.countries import country_coded, country_named
 from kgfusion.values.name_words import GIVEN_NAMES
-from kgfusion.values.text import fold, words
+from kgfusion.values.text import fold, text_key, words
 
 # Longer than this, a name is prose, and its vector would say little.
 MAX_EMBEDDED_LENGTH = 300
@@ -100,7 +101,17 @@ def index_keys(text: str) -> list[str]:
     if 1 < len(name.words) <= 3 and (name.inverted or len(name.words) == 2):
         keys.append(" ".join(sorted(name.words)))
     keys += [run_together(parse(alias).words) for alias in name.aliases]
+    keys.append(f"country {found}" if (found := country(text)) else "")
     return list(dict.fromkeys(filter(None, keys))) or [""]
+
+
+@lru_cache(maxsize=1 << 12)
+def country(text: str) -> str | None:
+    """The country that the text names, in words or by its three-letter code. "US" is one, "Us" is not."""
+    key = text_key(text)
+    if text.isupper() and len(key) == 3:
+        return country_coded(key) or country_named(key)
+    return country_named(key) if text.isupper() or len(key) > 2 else None
 
 
 def acronym(tokens: tuple[str, ...]) -> str:

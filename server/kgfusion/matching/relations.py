@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kgfusion.builders.graph import Role
+from kgfusion.matching.mappings import Mappings
 from kgfusion.matching.relation_names import (
     SAME_RELATION,
     Encode,
@@ -67,8 +68,9 @@ class Vocabulary:
         fields: Mapping[int, Field],
         nearest: Callable[[str, int], list[str]],
         encode: Encode,
+        mappings: Mappings,
     ) -> None:
-        self.relations = relations
+        self.relations, self.mappings = relations, mappings
         self.fields = fields
         self.by_key = {relation.key: relation for relation in relations}
         self._exact = {r.key: RelationMatch(r, dict.fromkeys(r.fields, 1.0), {}) for r in relations}
@@ -79,6 +81,10 @@ class Vocabulary:
         self._by_iri: dict[str, Relation] = {}
         for id, relation in self.of_field.items():
             self._named.setdefault((fields[id].name, fields[id].role), {})[relation.key] = relation
+            for name in mappings.names_of(fields[id]):
+                self._named.setdefault((name, Role.FACT), {})[relation.key] = relation
+            for iri in mappings.same_iris(fields[id].predicate):
+                self._by_iri.setdefault(iri, relation)
             if fields[id].predicate:
                 self._by_iri[fields[id].predicate] = relation
         self.match = lru_cache(maxsize=4096)(self._match)

@@ -1,6 +1,6 @@
 """The one way into a store: every read and every change."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from kgfusion.errors import InvalidRequestError, KgfusionError, NotFoundError, S
 from kgfusion.ingestion.loading import Progress, Upload, load
 from kgfusion.learning import learned
 from kgfusion.learning.fitting import fit
+from kgfusion.matching.mappings import ConceptLink
 from kgfusion.query import asking, corrections, lessons
 from kgfusion.query.graph import FusedGraph
 from kgfusion.query.lookups import StoreLookups, same_as_fields
@@ -20,6 +21,7 @@ from kgfusion.query.snapshot import Snapshots
 from kgfusion.query.view import View
 from kgfusion.store.database import WRITE_WAIT_SECONDS, Database
 from kgfusion.store.reader import Reader
+from kgfusion.store.shelf import Shelf
 from kgfusion.store.writer import Writer
 
 # How many of the latest lessons are learned again after the data has changed.
@@ -44,8 +46,11 @@ class Engine:
                 "leave the model out, or start a new store"
             )
         self._model = stored or model or DEFAULT_MODEL
-        self._encoder = load_encoder(self._model)
-        self._snapshots = Snapshots(self._encoder)
+        self.encoder = load_encoder(self._model)
+        self.shelf = Shelf(self._database)
+        self.cache_folder = store / "cache"
+        """For files that can be made again, and so may be deleted at any time."""
+        self._snapshots = Snapshots(self.encoder)
         self._learner = lessons.Learner(self._write)
 
     def __enter__(self) -> Self:
@@ -64,7 +69,7 @@ class Engine:
         with self._database.read() as connection:
             reader = Reader(connection)
             yield View(
-                FusedGraph(reader, self._snapshots.at(reader), self._encoder, check), self._learner.observe
+                FusedGraph(reader, self._snapshots.at(reader), self.encoder, check), self._learner.observe
             )
 
     @contextmanager
@@ -74,7 +79,7 @@ class Engine:
         with self._write() as writer:
 
             def add(upload: Upload, progress: Progress) -> FileInfo:
-                file, sources, replaced = load(writer, upload, self._encoder, progress)
+                file, sources, replaced = load(writer, upload, self.encoder, progress)
                 added.append(FileInfo(file.name, file.filename, file.report, sources, replaced))
                 return added[-1]
 
@@ -103,6 +108,7 @@ class Engine:
                     else f"there is no source '{name}'"
                 )
             writer.remove_file(file.id)
+            _set_entries(writer, learned.FIELD_MAPPINGS, {file.name: None})
             self._relearn(writer)
 
     def correct(self, question: Question, values: Sequence[str] | None) -> Result:
@@ -138,8 +144,28 @@ class Engine:
             vocabulary = self._graph(writer).vocabulary
             if not (names := {vocabulary.fields[id].name for id in vocabulary.match(relation).fields}):
                 raise NotFoundError(f"there is no relation '{relation}'")
-            settings = (writer.document(learned.MULTI_VALUED) or {}) | dict.fromkeys(names, multi_valued)
-            writer.put_document(learned.MULTI_VALUED, {k: v for k, v in settings.items() if v is not None})
+            _set_entries(writer, learned.MULTI_VALUED, dict.fromkeys(names, multi_valued))
+            self._relearn(writer)
+
+    def map_fields(self, source: str, names: Mapping[str, Sequence[str]]) -> None:
+        """Gives a file's fields other names, in place of any that they were given before."""
+        with self._write() as writer:
+            catalog = writer.catalog()
+            if (file := catalog.file_named(source)) is None:
+                raise NotFoundError(f"there is no source '{source}'")
+            if absent := set(names) - {
+                field.name for field in catalog.fields.values() if field.file == file.id
+            }:
+                raise NotFoundError(f"'{file.name}' has no field '{min(absent)}'")
+            _set_entries(writer, learned.FIELD_MAPPINGS, {file.name: dict(names) or None})
+            self._relearn(writer)
+
+    def map_concepts(self, name: str, links: Sequence[ConceptLink]) -> None:
+        """Applies an ontology mapping, in place of any of that name."""
+        with self._write() as writer:
+            if not links and name not in (writer.document(learned.CONCEPT_MAPPINGS) or {}):
+                raise NotFoundError(f"no mapping named '{name}' has been applied")
+            _set_entries(writer, learned.CONCEPT_MAPPINGS, {name: list(links) or None})
             self._relearn(writer)
 
     @contextmanager
@@ -148,13 +174,20 @@ class Engine:
             yield Writer(connection)
 
     def _graph(self, writer: Writer, snapshots: Snapshots | None = None) -> FusedGraph:
-        return FusedGraph(writer, (snapshots or self._snapshots.fork()).at(writer), self._encoder, _carry_on)
+        return FusedGraph(writer, (snapshots or self._snapshots.fork()).at(writer), self.encoder, _carry_on)
 
     def _relearn(self, writer: Writer) -> None:
         snapshots, catalog = self._snapshots.fork(), writer.catalog()
-        lookups = StoreLookups(writer, snapshots.index(writer), self._encoder, same_as_fields(catalog.fields))
+        lookups = StoreLookups(writer, snapshots.index(writer), self.encoder, same_as_fields(catalog.fields))
         overrides = writer.document(learned.MULTI_VALUED) or {}
-        fitted = fit(writer, lookups, catalog, partial(snapshots.vocabulary, writer, catalog), overrides)
+        fitted = fit(
+            writer,
+            lookups,
+            catalog,
+            partial(snapshots.vocabulary, writer, catalog),
+            overrides,
+            snapshots.mappings(writer, catalog),
+        )
         given, asked = _corrections(writer), writer.questions(REPLAYED)
         writer.put_document(learned.FITTED, fitted.to_json())
         for topic in (learned.ASKED, learned.CORRECTIONS):
@@ -171,6 +204,12 @@ class Engine:
             for lesson in lessons.lessons(graph, o)
         ]
         lessons.record(writer, taught, graph.snapshot.knowledge)
+
+
+def _set_entries(writer: Writer, topic: str, entries: Mapping[str, object]) -> None:
+    """An entry of None is deleted."""
+    body = (writer.document(topic) or {}) | dict(entries)
+    writer.put_document(topic, {key: value for key, value in body.items() if value is not None})
 
 
 def _corrections(reader: Reader) -> list[learned.Correction]:

@@ -16,6 +16,7 @@ from kgfusion.learning.learned import Correction, Fitted
 from kgfusion.learning.thresholds import thresholds
 from kgfusion.matching.entities import Thresholds
 from kgfusion.matching.identity import Identity
+from kgfusion.matching.mappings import Mappings
 from kgfusion.matching.relations import Relation, Vocabulary, embedded_relation
 from kgfusion.query.lookups import SharedIndex, same_as_fields
 from kgfusion.store.reader import Reader
@@ -75,7 +76,17 @@ class Snapshots:
         def nearest(asked: str, count: int) -> list[str]:
             return search()(self._encode([embedded_relation(asked)]), count)
 
-        return Vocabulary(relations, catalog.fields, nearest, self._encode)
+        return Vocabulary(relations, catalog.fields, nearest, self._encode, self.mappings(reader, catalog))
+
+    def mappings(self, reader: Reader, catalog: Catalog) -> Mappings:
+        topics, written = (learned.FIELD_MAPPINGS, learned.CONCEPT_MAPPINGS), reader.document_versions()
+        return self._part(
+            "mappings",
+            (*map(written.get, topics), *catalog.files),
+            lambda: learned.mappings_from_json(
+                reader.document(topics[0]), reader.document(topics[1]), catalog
+            ),
+        )
 
     def _encode(self, texts: Sequence[str]) -> Vectors:
         return np.array([self._encode_one(text) for text in texts])

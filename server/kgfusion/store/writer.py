@@ -51,6 +51,9 @@ class Writer(Reader):
             f"INSERT OR REPLACE INTO documents VALUES (?, {_VERSION}, ?)", (topic, json.dumps(body))
         )
 
+    def delete_document(self, topic: str) -> None:
+        self._execute("DELETE FROM documents WHERE topic = ?", (topic,))
+
     def set_prior(self, source: int, prior: float | None) -> None:
         self._execute("UPDATE sources SET prior = ? WHERE id = ?", (prior, source))
         self._touch("catalog")
