@@ -3,6 +3,7 @@ from unittest.mock import Mock
 from kgfusion.builders.graph import Role
 from kgfusion.matching.identity import Identity, Member
 from kgfusion.matching.name_scores import DOUBTFUL, EXACT
+from kgfusion.matching.mappings import Mappings
 from kgfusion.matching.relations import Relation, Vocabulary
 from kgfusion.store.rows import Claim, Field, Record, records_of
 from kgfusion.values.style import Style
@@ -26,7 +27,7 @@ def member(file: int, score: float = EXACT, **facts: str) -> Member:
 
 
 def files_by_entity(*members: Member) -> list[set[int]]:
-    identity = Identity(Vocabulary(RELATIONS, FIELDS, Mock(), Mock()))
+    identity = Identity(Vocabulary(RELATIONS, FIELDS, Mock(), Mock(), Mappings([], {})))
     return sorted((entity.sources for entity in identity.entities(list(members), {})), key=min)
 
 

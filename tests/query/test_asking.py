@@ -129,3 +129,9 @@ def test_a_nul_in_a_name_does_not_hide_its_record(store):
     text = json.dumps([{"name": "Ann Lee\0", "note": "a\0b"}, {"name": "Bo\0Lund", "note": "c"}])
     store.add({"a.json": text, "b.json": text})
     assert (store.values("Ann Lee", "note"), store.values("Bo Lund", "note")) == (["a\0b"], ["c"])
+
+
+def test_rows_of_one_name_with_nothing_in_common_are_namesakes(store):
+    store.add({"a.csv": "town,state\nSpringfield,Illinois\nSpringfield,Ohio\nSalem,Oregon\n"})
+    result = store.ask("Springfield", "state")
+    assert (result.status.name, result.namesakes[0].facts) == ("AMBIGUOUS", (("state", "Ohio"),))

@@ -88,6 +88,7 @@ class Identity:
             )
             for relation in vocabulary.relations
         }
+        self._single = {relation.key for relation in vocabulary.relations if not relation.multi_valued}
         self._identifying = [relation.key for relation in vocabulary.relations if relation.identifies]
 
     def profile(self, record: Record) -> Profile:
@@ -158,6 +159,11 @@ class Identity:
                     holders[relation, key].append(chosen)
         return entities
 
+    def _has_nothing_in_common(self, one: Profile, other: Profile) -> bool:
+        """As with a file's two rows for Springfield, which give only the state."""
+        shared = one.keys() & other.keys()
+        return not shared.isdisjoint(self._single) and all(one[key].isdisjoint(other[key]) for key in shared)
+
     def _is_blend(self, profile: Profile) -> bool:
         """A record with several identifiers may run namesakes together, and must not join them up."""
         return any(len(profile.get(relation, ())) > 1 for relation in self._identifying)
@@ -186,6 +192,8 @@ class Identity:
         evidence, two_things = self.compare(profile, entity.profile)
         fit = member.score if first.score == EXACT else name_score(first.name, member.name)
         if fit == EXACT:
+            if neighbour and self._has_nothing_in_common(profile, entity.profile):
+                return 0.0
             if not two_things:
                 return (1 + exp(min(SAME_NAME + evidence, 20))) * len(entity.members)
             return 0.0 if neighbour else exp(min(SAME_NAME + evidence, 20))

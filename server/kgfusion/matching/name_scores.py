@@ -55,6 +55,8 @@ def name_score(asked: str, found: str, cosine: float = 1.0) -> float:
         return EXACT
     if (named := country(asked)) and named == country(found):
         return DECORATED
+    if any(len(text) <= 3 and text.istitle() for text in (asked, found)):
+        cosine = 0.0  # "Us" and "It" are words, not acronyms.
     score = _score(a, b, cosine) if not (is_code(asked) and is_code(found)) else 0.0
     return SHORTENED if score < SHORTENED and (_is_alias(a, b) or _is_alias(b, a)) else score
 
