@@ -2,8 +2,8 @@ from unittest.mock import Mock
 
 from kgfusion.builders.graph import Role
 from kgfusion.matching.identity import Identity, Member
-from kgfusion.matching.name_scores import DOUBTFUL, EXACT
 from kgfusion.matching.mappings import Mappings
+from kgfusion.matching.name_scores import DOUBTFUL, EXACT
 from kgfusion.matching.relations import Relation, Vocabulary
 from kgfusion.store.rows import Claim, Field, Record, records_of
 from kgfusion.values.style import Style

@@ -135,3 +135,20 @@ def test_rows_of_one_name_with_nothing_in_common_are_namesakes(store):
     store.add({"a.csv": "town,state\nSpringfield,Illinois\nSpringfield,Ohio\nSalem,Oregon\n"})
     result = store.ask("Springfield", "state")
     assert (result.status.name, result.namesakes[0].facts) == ("AMBIGUOUS", (("state", "Ohio"),))
+
+
+def test_a_national_subsidiary_does_not_answer_for_its_parent(store):
+    store.add({"a.csv": "company,city\nAmber Motors (GB) Plc,Epsom\nCedar Foods,Lima\n"})
+    result = store.ask("Amber Motors", "city")
+    assert (result.answers, result.hints[0]) == ((), "Amber Motors (GB) Plc")
+
+
+def test_files_that_number_their_rows_differently_lose_no_trust(store):
+    rows = range(80)
+    store.add(
+        {
+            f"{name}.csv": "company,id,staff\n" + "".join(f"C-{n:04},{name}{n},{n * 37}\n" for n in rows)
+            for name in "ab"
+        }
+    )
+    assert min(source.trustworthiness for source in store.sources().values()) > 0.9

@@ -28,6 +28,8 @@ from kgfusion.store.rows import Catalog
 TRIAL_NAMES = 2000
 # A relation has few values if it has at most this many, and each has been seen often enough to be sure.
 MAX_DOMAIN, ITEMS_PER_VALUE = 8, 25
+# Sources that agree less than this on a relation use other units or schemes for it, and are not wrong.
+COMPARABLE = 0.15
 
 
 def fit(
@@ -84,7 +86,9 @@ def _overridden(relation: Relation, catalog: Catalog, settings: Mapping[str, boo
 def _claims(entities: Sequence[Entity], vocabulary: Vocabulary) -> defaultdict[str, list[Claims]]:
     """By relation, the items on which sources can be compared."""
     matches = {
-        relation.key: vocabulary.exactly(relation) for relation in vocabulary.relations if not relation.naming
+        relation.key: vocabulary.exactly(relation)
+        for relation in vocabulary.relations
+        if not relation.naming and relation.agreement >= COMPARABLE
     }
     found = defaultdict(list)
     for entity in entities:

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from kgfusion.matching.names import SMALL_WORDS, Name, acronym, country, is_code, parse, run_together
-from kgfusion.values.countries import country_named
+from kgfusion.values.countries import country_coded, country_named
 from kgfusion.values.name_words import GIVEN_NAMES
 
 EXACT = 1.0
@@ -75,6 +75,8 @@ def _score(a: Name, b: Name, cosine: float) -> float:
             return min(DOUBTFUL, _words_score(a, b, cosine))
     elif _is_instalment(tuple(a.qualifier | b.qualifier)):
         return 0.0
+    if a.qualifier != b.qualifier and (_is_subsidiary(a) or _is_subsidiary(b)):
+        return min(DOUBTFUL, _words_score(a, b, cosine))
     if (
         not a.qualifier
         and b.qualifier
@@ -84,6 +86,13 @@ def _score(a: Name, b: Name, cosine: float) -> float:
     if a.legal_form and b.legal_form and a.legal_form != b.legal_form:
         return min(DOUBTFUL, _words_score(a, b, cosine))
     return _words_score(a, b, cosine)
+
+
+def _is_subsidiary(name: Name) -> bool:
+    """As "Acme (UK) Ltd" is of Acme."""
+    return bool(name.legal_form) and any(
+        country_named(word) or country_coded(word) for word in name.qualifier
+    )
 
 
 def _words_score(a: Name, b: Name, cosine: float) -> float:
