@@ -1,0 +1,1 @@
+"""Checks triples, tables and text against the fused graph."""

@@ -1,0 +1,162 @@
+"""Whether a stated value is one that the sources give.
+
+Fusion's equivalence decides first. A writer may also say less than a source does and still be right: a year
+for a date, a rounded figure, a town without its region.
+"""
+
+import re
+from decimal import Decimal
+from enum import IntEnum
+from functools import lru_cache
+
+from kgfusion.matching.names import SMALL_WORDS
+from kgfusion.matching.relation_keys import singular
+from kgfusion.matching.thesaurus import is_slip
+from kgfusion.values.countries import country_named
+from kgfusion.values.lookup import agreement
+from kgfusion.values.moments import Moment, scan_moment
+from kgfusion.values.quantities import Quantity, parse_quantity
+from kgfusion.values.style import YEARS, Kind, Style
+from kgfusion.values.text import text_key
+from kgfusion.verification.wording import wording
+
+# How far off a figure may be after "about".
+ROUGHLY = Decimal("0.05")
+# Zeros show that a whole number was rounded only from the thousands up: "360 pages" is exact.
+ROUNDED_STEP = 1000
+# A source's bare figure may be in another unit than the writer's: hours, kilo-, feet, miles, pounds.
+_UNIT_RATIOS = tuple(map(Decimal, ("60", "3600", "1000", "100", "3.281", "1.609", "2.205")))
+_ROUGH = re.compile(r"(?:about|around|roughly|approx\.?|approximately|circa|nearly|almost|some|~|≈) ?", re.I)
+# Shorter names that are one slip apart are often two names.
+_SHORTEST_MISSPELT = 10
+_DIGITS = re.compile(r"\d+")
+_BRACKETED = re.compile(r" ?\(([^()]*)\)")
+
+
+class Fit(IntEnum):
+    DIFFERENT = 0
+    NEAR = 1
+    """Neither the same nor at odds."""
+    IMPLIED = 2
+    SAME = 3
+
+
+@lru_cache(maxsize=1 << 14)
+def fit(stated: str, known: str, style: Style) -> Fit:
+    if agreement(stated, known, style):
+        return Fit.SAME
+    if any(map(str.isdigit, stated)) and any(map(str.isdigit, known)):
+        if style.kind is not Kind.NUMBER and (dates := _between_moments(stated, known, style)) is not None:
+            return dates
+        if style.kind is not Kind.CODE and (amounts := _between_amounts(stated, known, style)) is not None:
+            return amounts
+    return _between_names(stated, known, style)
+
+
+def unbracketed(text: str) -> str:
+    return _BRACKETED.sub("", text).strip() or text
+
+
+def moment_of(text: str, day_first: bool | None = None) -> Moment | None:
+    scan = scan_moment(unbracketed(text), day_first)
+    return scan.moment if scan and not scan.left else None
+
+
+def quantity_of(text: str, decimal_comma: bool | None = None) -> Quantity | None:
+    """A unit in brackets counts if it is one that converts."""
+    opened = parse_quantity(_BRACKETED.sub(r" \1", text), decimal_comma)
+    if opened and opened.amount != opened.figure:
+        return opened
+    return parse_quantity(text, decimal_comma)
+
+
+def _between_moments(stated: str, known: str, style: Style) -> Fit | None:
+    if not (true := moment_of(known, style.day_first)):
+        return None
+    readings = (moment_of(stated, day_first) for day_first in (False, True))
+    return max((_between_parts(said, true) for said in readings if said), default=None)
+
+
+def _between_parts(said: Moment, true: Moment) -> Fit:
+    pairs = [
+        (said.year, true.year),
+        (said.month, true.month),
+        (said.day, true.day),
+        (said.minute, true.minute),
+    ]
+    if any(a != b for a, b in pairs if a is not None and b is not None):
+        return Fit.DIFFERENT
+    return Fit.NEAR if any(a is not None and b is None for a, b in pairs) else Fit.IMPLIED
+
+
+def _between_amounts(stated: str, known: str, style: Style) -> Fit | None:
+    rough = _ROUGH.match(stated)
+    said = quantity_of(stated[rough.end() :] if rough else stated)
+    if not said or not (true := quantity_of(known, style.decimal_comma)):
+        return None
+    if said.unit == true.unit:
+        return _between_figures(said.amount, true.amount, said.step, rough=bool(rough))
+    if said.unit and true.unit:
+        return Fit.NEAR
+    step = said.step * said.figure / said.amount if said.amount else said.step
+    found = _between_figures(said.figure, true.figure, abs(step), rough=bool(rough))
+    ratios = (scale for ratio in _UNIT_RATIOS for scale in (ratio, 1 / ratio))
+    if not found and any(_is_roughly(said.figure * scale, true.figure, ROUGHLY) for scale in ratios):
+        return Fit.NEAR
+    return found
+
+
+def _between_figures(said: Decimal, true: Decimal, step: Decimal, *, rough: bool) -> Fit:
+    whole = true == true.to_integral_value()
+    if said == true or (rough and not (whole and int(true) in YEARS) and _is_roughly(said, true, ROUGHLY)):
+        return Fit.IMPLIED
+    if step < ROUNDED_STEP:
+        if whole and said == said.to_integral_value():
+            return Fit.NEAR if rough and _is_roughly(said, true, 2 * ROUGHLY) else Fit.DIFFERENT
+        step = min(step, Decimal(1))
+    return Fit.IMPLIED if abs(said - true) < step else Fit.DIFFERENT
+
+
+def _is_roughly(said: Decimal, true: Decimal, share: Decimal) -> bool:
+    return abs(said - true) <= share * abs(true)
+
+
+def _between_names(stated: str, known: str, style: Style) -> Fit:
+    said, true = _parts(stated), _parts(known)
+    if not said or not true:
+        return Fit.DIFFERENT
+    if style.kind is Kind.PERSON:
+        return _between_people(" ".join(reversed(said)).split(), " ".join(reversed(true)).split())
+    if said == true and stated != unbracketed(stated) and known != unbracketed(known):
+        return Fit.NEAR  # The brackets differ, and may tell two things apart.
+    if said[0] in true:
+        return Fit.IMPLIED if set(said) <= set(true) else Fit.NEAR
+    if style.kind is Kind.CODE or _DIGITS.findall(said[0]) != _DIGITS.findall(true[0]):
+        return Fit.DIFFERENT
+    one, other = ({singular(word) for word in part.split()} - SMALL_WORDS for part in (said[0], true[0]))
+    if one == other or _is_misspelt(said[0], true[0]):
+        return Fit.IMPLIED
+    return Fit.NEAR if one and other and (one < other or other < one) else Fit.DIFFERENT
+
+
+def _between_people(said: list[str], true: list[str]) -> Fit:
+    """A surname stands for the person. A name that shares two words, or is all a part, may be theirs."""
+    if said[-1] == true[-1] and (len(said) == 1 or set(said) <= set(true)):
+        return Fit.IMPLIED
+    shared = {word for word in set(said) & set(true) if len(word) > 1}
+    alike = len(shared) >= min(2, len(said), len(true)) or _is_misspelt(" ".join(said), " ".join(true))
+    return Fit.NEAR if alike else Fit.DIFFERENT
+
+
+def _is_misspelt(one: str, other: str) -> bool:
+    return len(one) >= _SHORTEST_MISSPELT and is_slip(one, other, frozenset("aeiouy"))
+
+
+def country_of(key: str) -> str | None:
+    """The country that a `text_key` names, or whose people it names."""
+    return country_named(key) or wording().peoples.get(singular(key))
+
+
+def _parts(text: str) -> list[str]:
+    keys = (text_key(part).removeprefix("the ") for part in unbracketed(text).split(","))
+    return [country_of(key) or key for key in keys if key]

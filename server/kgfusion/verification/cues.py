@@ -1,0 +1,133 @@
+"""How strongly some words of a sentence state a relation, and which way round."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgfusion.encoding.encoder import Encoder
+from kgfusion.matching.relation_keys import key_parts
+from kgfusion.matching.relation_names import SAME_RELATION, lexical_score
+from kgfusion.matching.thesaurus import thesaurus
+from kgfusion.values.text import words as words_of
+from kgfusion.verification.wording import wording
+
+# The grades of a cue: the relation's own words, a synonym, and a word that goes with it.
+OWN, SYNONYM, USUAL = 1.0, 0.9, 0.7
+# From this strength up, the words state the relation. Half of a name's words are enough.
+STATED = 0.35
+# Words in the longest phrase that is looked up in the thesaurus.
+_LONGEST_PHRASE = 3
+_SYMMETRIC = frozenset({"spouse", "partner", "sibling", "associated", "related", "border", "neighbour"})
+
+
+class Cue(NamedTuple):
+    strength: float
+    words: frozenset[str]
+    """Those that gave it."""
+
+
+class Side(Enum):
+    """Where the entity stands, the value being on the other side of the words."""
+
+    LEFT = auto()
+    RIGHT = auto()
+
+
+@lru_cache(maxsize=1 << 16)
+def cue(names: tuple[str, ...], words: tuple[str, ...]) -> Cue:
+    """`names` are the names of one relation."""
+    found = [_cue(name, words) for name in names]
+    return Cue(max(each.strength for each in found), frozenset[str]().union(*(each.words for each in found)))
+
+
+def relatedness(encoder: Encoder, name: str, word: str) -> float:
+    return float(_vector(encoder, " ".join(_name_words(name))) @ _vector(encoder, word))
+
+
+def is_role(name: str) -> bool:
+    """Whether the relation says who did it, as "director" does."""
+    last = key_parts(name)[-1][-1]
+    return last.endswith(("er", "or")) and last not in (
+        "number",
+        "mater",
+        "color",
+        "floor",
+        "gender",
+        "order",
+    )
+
+
+def side(name: str, between: Sequence[str]) -> Side | None:
+    """Going by the words between two things, which of them has the relation. None if they do not show it."""
+    english, own = wording(), _name_words(name)
+    roots = {english.root(word) for word in own if word not in english.heads}
+    at = [n for n, word in enumerate(between) if english.root(word) in roots]
+    if not at or not _SYMMETRIC.isdisjoint(own):
+        return None
+    word, after, before = between[at[-1]], between[at[-1] + 1 :], between[: at[0]]
+    if "'s" in before or "whose" in before:
+        return Side.LEFT
+    if after and after[0] == "of":
+        inverse = words_of(name)[-1].endswith("of")
+        joined = any(each in english.auxiliaries for each in before)
+        return None if not joined or english.is_verb(word) else Side.LEFT if inverse else Side.RIGHT
+    if is_role(name) and english.is_verb(word):
+        if "by" in after:
+            return Side.LEFT
+        passive = any(each in ("is", "was", "were", "are", "been") for each in before)
+        return None if passive or not english.prepositions.isdisjoint(after) else Side.RIGHT
+    return None
+
+
+@lru_cache(maxsize=1 << 14)
+def _vector(encoder: Encoder, text: str) -> NDArray[np.float32]:
+    """Encoded alone, as a batch would alter it."""
+    vector: NDArray[np.float32] = encoder.encode([text])[0]
+    return vector
+
+
+def _name_words(name: str) -> tuple[str, ...]:
+    return tuple(word for part in key_parts(name) for word in part)
+
+
+@lru_cache(maxsize=1 << 12)
+def _grades(name: str) -> list[dict[str, float]]:
+    """For each telling word of a name, the roots that stand for it."""
+    english, own = wording(), _name_words(name)
+    telling = [word for word in own if word not in english.heads] or list(own)
+    roots = set(map(english.root, own))
+    grades = []
+    for word in telling:
+        meanings = {english.root(w) for reading in thesaurus().readings((word,)) for w in reading[:1]}
+        usual = (
+            cues
+            for key, cues in english.cues.items()
+            if (english.root(word) in key and key <= roots) or (len(key) == 1 and key <= meanings)
+        )
+        grades.append(dict.fromkeys(set[str]().union(*usual), USUAL) | {english.root(word): OWN})
+    return grades
+
+
+def _cue(name: str, words: tuple[str, ...]) -> Cue:
+    english, grades = wording(), _grades(name)
+    roots = [english.root(word) for word in words]
+    used = {word for word, root in zip(words, roots, strict=True) if any(root in grade for grade in grades)}
+    strength = sum(max((grade.get(root, 0.0) for root in roots), default=0.0) for grade in grades) / len(
+        grades
+    )
+    for start, word in enumerate(words):
+        for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
+            phrase = words[start:end]
+            if word in english.grammar or (len(phrase) == 1 and word in english.heads):
+                break
+            if (
+                all(each.isalpha() for each in phrase)
+                and lexical_score(" ".join(phrase), name) >= SAME_RELATION
+            ):
+                strength = max(strength, SYNONYM)
+                used.update(phrase)
+    return Cue(strength, frozenset(used))
