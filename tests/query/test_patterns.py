@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from kgfusion.errors import InvalidRequestError, LimitExceededError
-from kgfusion.query.patterns import MAX_TRIPLES
 from kgfusion.query.requests import Question, TriplePattern, Variable
+from kgfusion.query.solver import MAX_TRIPLES
 from tests.query.stores import Store, table, word
 
 OBAMA = """subject,predicate,object
@@ -123,8 +123,8 @@ def test_patterns_see_corrections(store):
 
 
 def test_the_search_agrees_with_brute_force_on_a_random_graph(store, monkeypatch):
-    monkeypatch.setattr("kgfusion.query.patterns.EDGES_AT_ONCE", 3)
-    monkeypatch.setattr("kgfusion.query.patterns.RECORDS_AT_ONCE", 4)
+    monkeypatch.setattr("kgfusion.query.solver.EDGES_AT_ONCE", 3)
+    monkeypatch.setattr("kgfusion.query.fused_edges.RECORDS_AT_ONCE", 4)
     monkeypatch.setattr("kgfusion.store.reader._PAGE", 5)
     rng, nodes, labels = random.Random(0), [word(n) for n in range(8)], ("mentor", "rival")
     edges = {(node, label, other) for node in nodes for label in labels for other in rng.sample(nodes, 2)}

@@ -3,7 +3,8 @@
 Nothing of it is stored. Every feature that reads the sources reads them through this, in batches.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from kgfusion.encoding.encoder import Encoder
@@ -21,6 +22,9 @@ from kgfusion.store.reader import Reader
 from kgfusion.store.rows import Record
 from kgfusion.values.lookup import agreement
 from kgfusion.values.style import Style
+
+# A join or an export meets the same names again and again.
+RECENT_NAMES = 1024
 
 
 class Fact(NamedTuple):
@@ -61,6 +65,7 @@ class FusedGraph:
         self._matcher = EntityMatcher(
             self.lookups, snapshot.vocabulary, snapshot.identity, snapshot.thresholds
         )
+        self._recent: OrderedDict[str, Resolution] = OrderedDict()
 
     def resolve(self, names: Sequence[str]) -> list[Resolution]:
         """The entities that each name or IRI stands for."""
@@ -69,8 +74,7 @@ class FusedGraph:
         known = (
             {iri: records[0] for iri, records in self.lookups.records_with_iris(iris).items()} if iris else {}
         )
-        plain = list(dict.fromkeys(name for name in names if name not in known))
-        found = dict(zip(plain, self._matcher.resolve(plain), strict=True))
+        found = self._resolved(name for name in names if name not in known)
         found.update(
             zip(known, (Resolution([e]) for e in self.entities_of(list(known.values()))), strict=True)
         )
@@ -81,10 +85,9 @@ class FusedGraph:
         if not records:
             return []
         self.check()
-        names = list(dict.fromkeys(record.name for record in records if record.name))
         holding = {
             (name, member.record.id): entity
-            for name, resolution in zip(names, self._matcher.resolve(names), strict=True)
+            for name, resolution in self._resolved(record.name for record in records if record.name).items()
             for entity in resolution.entities
             for member in entity.members
         }
@@ -117,7 +120,7 @@ class FusedGraph:
     def all_facts(self, entities: Sequence[Entity], sources: Collection[int] = ()) -> list[list[Fact]]:
         """Each entity's facts on every relation but its name."""
         asked = [
-            [(entity, self.vocabulary.exactly(relation)) for relation in self._relations(entity)]
+            [(entity, self.vocabulary.exactly(r)) for r in self.relations_of(entity) if not r.naming]
             for entity in entities
         ]
         facts = iter(self.facts([pair for pairs in asked for pair in pairs], sources))
@@ -137,14 +140,24 @@ class FusedGraph:
             ids.update(found)
         return frozenset(ids)
 
-    def _relations(self, entity: Entity) -> list[Relation]:
+    def relations_of(self, entity: Entity) -> list[Relation]:
         relations = self.vocabulary.relations_of(member.record for member in entity.members)
         if corrections := self.snapshot.corrections:
             for member in entity.members:
                 relations |= {
                     key: self.vocabulary.by_key[key] for key in corrections.get(member.record.id, ())
                 }
-        return [relation for relation in relations.values() if not relation.naming]
+        return list(relations.values())
+
+    def _resolved(self, names: Iterable[str]) -> dict[str, Resolution]:
+        found = {name: self._recent.pop(name, None) for name in dict.fromkeys(names)}
+        new = [name for name, resolution in found.items() if resolution is None]
+        resolved = dict(zip(new, self._matcher.resolve(new), strict=True)) if new else {}
+        answers = {name: resolution or resolved[name] for name, resolution in found.items()}
+        self._recent.update(answers)
+        while len(self._recent) > RECENT_NAMES:
+            self._recent.popitem(last=False)
+        return answers
 
     def _truth(self, entity: Entity, match: RelationMatch) -> Sequence[str]:
         if (corrections := self.snapshot.corrections) and match.relation:

@@ -14,16 +14,25 @@ MAX_SOCKET_FOLDER_BYTES = 70
 """The whole path of a Unix socket must stay under 104 bytes."""
 
 
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return False
+
+
+def port_taken(address: str) -> InvalidRequestError:
+    return InvalidRequestError(
+        f"Cannot listen on {address}. If another server has that port, stop it or choose another."
+    )
+
+
 def require_loopback(address: str) -> None:
     """Refuses an address that another machine could reach, because the service has no access control."""
     host, _, port = address.rpartition(":")
     if not (host and port.isascii() and port.isdecimal() and int(port) <= MAX_PORT):
         raise InvalidRequestError(f"{address} is not an address. Write HOST:PORT, such as 127.0.0.1:50051.")
-    try:
-        loopback = host == "localhost" or ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        loopback = False
-    if not loopback:
+    if not is_loopback(host):
         raise InvalidRequestError(
             f"{host} is not a loopback address, and anyone who reached the server could read and change "
             "the store. Listen on 127.0.0.1, [::1] or localhost."

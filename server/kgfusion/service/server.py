@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from kgfusion.errors import InvalidRequestError
 from kgfusion.query.engine import Engine
-from kgfusion.service.addresses import private_address, require_loopback
+from kgfusion.service.addresses import port_taken, private_address, require_loopback
 from kgfusion.service.interceptor import ErrorInterceptor
 from kgfusion.service.servicers import feedback, ontologies, query, schemas, sources, sparql, verification
 
@@ -29,32 +28,63 @@ WORKERS = 32
 DRAIN_SECONDS = 25.0
 """How long calls in progress may take at shutdown: just under the 30 s that Kubernetes allows."""
 
+HTTP_DRAIN_SECONDS = 4.0
+"""HTTP stops first, within what is left of those 30 s."""
+
+
+class Addresses(NamedTuple):
+    """Each is HOST:PORT, with the port that was chosen if it was 0."""
+
+    grpc: str
+    http: str
+
 
 @contextmanager
 def serve(store: Path, address: str, model: str = "") -> Iterator[str]:
-    """Listens on a loopback HOST:PORT, and yields it with the port chosen if it was 0.
+    """Serves gRPC alone, and yields its address."""
+    with serve_at(store, Addresses(address, ""), model) as bound:
+        yield bound.grpc
+
+
+@contextmanager
+def serve_at(store: Path, addresses: Addresses, model: str = "") -> Iterator[Addresses]:
+    """Listens on loopback. An empty `http` leaves HTTP out.
 
     On the way out it refuses new calls, lets those in progress finish, and saves what was learned.
     """
-    require_loopback(address)
-    with _running(store, model, address, DRAIN_SECONDS) as port:
-        yield f"{address.rpartition(':')[0]}:{port}"
+    require_loopback(addresses.grpc)
+    if addresses.http:
+        require_loopback(addresses.http)
+    with Engine(store, model) as engine, ExitStack() as running:
+        port = running.enter_context(_running(engine, addresses.grpc, DRAIN_SECONDS))
+        bound = addresses._replace(grpc=_with_port(addresses.grpc, port))
+        if addresses.http:
+            from kgfusion.service.http.app import application
+            from kgfusion.service.http.listener import listening
+
+            port = running.enter_context(listening(application(engine), addresses.http, HTTP_DRAIN_SECONDS))
+            bound = bound._replace(http=_with_port(addresses.http, port))
+        yield bound
 
 
 @contextmanager
 def serve_privately(store: Path, model: str = "") -> Iterator[str]:
     """The same service for this process's own use, at an address that no other user can reach."""
-    with private_address() as address, _running(store, model, address, drain_seconds=0):
+    with private_address() as address, Engine(store, model) as engine, _running(engine, address, 0):
         yield address
 
 
+def _with_port(address: str, port: int) -> str:
+    return f"{address.rpartition(':')[0]}:{port}"
+
+
 @contextmanager
-def _running(store: Path, model: str, address: str, drain_seconds: float) -> Iterator[int]:
+def _running(engine: Engine, address: str, drain_seconds: float) -> Iterator[int]:
     workers = ThreadPoolExecutor(WORKERS, thread_name_prefix="kgfusion-call")
     health_worker = ThreadPoolExecutor(1, thread_name_prefix="kgfusion-health")
     # Without this option a second server would share the port in silence, and take half of the calls.
     server = grpc.server(workers, interceptors=[ErrorInterceptor()], options=[("grpc.so_reuseport", 0)])
-    with Engine(store, model) as engine, workers, health_worker:
+    with workers, health_worker:
         for servicer, register in SERVICES.values():
             register(servicer(engine), server)
         status = _add_health(server, health_worker)
@@ -75,9 +105,7 @@ def _bind(server: grpc.Server, address: str) -> int:
     try:
         return server.add_insecure_port(address)
     except RuntimeError as error:
-        raise InvalidRequestError(
-            f"Cannot listen on {address}. If another server has that port, stop it or choose another."
-        ) from error
+        raise port_taken(address) from error
 
 
 def _add_health(server: grpc.Server, worker: ThreadPoolExecutor) -> health.HealthServicer:

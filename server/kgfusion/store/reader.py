@@ -104,13 +104,28 @@ class Reader:
         return sorted(record for (record,) in rows)
 
     def records_with_field(self, field: Field) -> Iterator[int]:
-        """In pages: a cursor left open would hold its connection to this version after the read has ended."""
-        first, last = records_of(field.file)
-        while page := self._execute(
-            "SELECT DISTINCT record FROM claims WHERE record BETWEEN ? AND ? AND field = ? "
-            "ORDER BY record LIMIT ?",
-            (first, last, field.id, _PAGE),
-        ).fetchall():
+        query = (
+            "SELECT DISTINCT record FROM claims WHERE record BETWEEN ? AND ? AND field = ? ORDER BY record"
+        )
+        return self._paged(query, field.file, field.id)
+
+    def records_in(self, file: int) -> Iterator[int]:
+        return self._paged("SELECT id FROM records WHERE id BETWEEN ? AND ? ORDER BY id", file)
+
+    def record_count(self) -> int:
+        return int(self._execute("SELECT count(*) FROM records").fetchone()[0])
+
+    def linking_fields(self) -> frozenset[int]:
+        """The fields that link some value to a record."""
+        rows = self._execute(
+            "SELECT DISTINCT field FROM claims INDEXED BY claims_by_link WHERE link IS NOT NULL"
+        )
+        return frozenset(field for (field,) in rows)
+
+    def _paged(self, query: str, file: int, *parameters: int) -> Iterator[int]:
+        """A cursor left open would hold its connection to this version after the read has ended."""
+        first, last = records_of(file)
+        while page := self._execute(f"{query} LIMIT ?", (first, last, *parameters, _PAGE)).fetchall():
             yield from (record for (record,) in page)
             first = page[-1][0] + 1
 

@@ -1,0 +1,1 @@
+"""The fused graph as a file: one record for each entity."""

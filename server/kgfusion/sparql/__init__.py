@@ -1,0 +1,1 @@
+"""SPARQL over the fused graph and over the raw claims."""

@@ -1,0 +1,73 @@
+import csv
+import io
+import json
+
+import pytest
+from rdflib import Graph
+
+from kgfusion.query.spreadsheets import csv_line
+
+
+def exported(client, format, **options):
+    file = io.BytesIO()
+    client.export(file, format=format, **options)
+    return file.getvalue().decode()
+
+
+def test_each_entity_comes_once_with_what_a_question_answers(cinema):
+    records = [json.loads(line) for line in exported(cinema, "jsonl").splitlines()]
+    films = sorted(record["name"] for record in records if "year" in record["facts"])
+    assert films == ["Ali", "Crash", "Crash", "Heat", "The Piano"]
+    assert len({record["id"] for record in records}) == len(records) == 8
+    for record in records:
+        if year := record["facts"].get("year"):
+            asked = cinema.ask(
+                record["name"], "year", where={"year": year["values"][0]["value"]}, learn=False
+            )
+            assert record["id"] == asked.entity.id
+    [director] = (record["facts"]["director"] for record in records if record["name"] == "Heat")
+    veracity = round(cinema.ask("Heat", "director", learn=False).answers[0].veracity, 4)
+    assert director["values"] == [{"value": "Michael Mann", "veracity": veracity, "sources": ["a", "b"]}]
+    assert [value["value"] for value in director["rejected"]] == ["Paul Haggis"]
+
+
+def test_turtle_keeps_links_types_and_sources(cinema):
+    graph = Graph().parse(data=exported(cinema, "turtle"), format="turtle")
+    found = graph.query(
+        """PREFIX : <urn:kgfusion:relation:> PREFIX kg: <urn:kgfusion:>
+        SELECT ?place ?source { ?film :year 1993 ; :director ?who . ?who :birthplace ?place .
+            [] rdf:subject ?who ; rdf:predicate :birthplace ; kg:veracity ?v ; kg:source ?source }"""
+    )
+    assert [tuple(map(str, row)) for row in found] == [("Wellington", "urn:kgfusion:source:people")]
+
+
+def test_csv_keeps_only_contested_facts_if_asked_and_runs_no_formula(client, write):
+    client.add(write("a.csv", "name,colour,=size\n@lamp,red,=1+1\nchair,green,-4\n"))
+    client.add(write("b.csv", "name,colour\n@lamp,red\nchair,blue\n"))
+    lamp, chair = csv.DictReader(io.StringIO(exported(client, "csv")))
+    assert (lamp["name"], lamp["'=size"], chair["'=size"]) == ("'@lamp", "'=1+1", "-4")
+    assert lamp["colour sources"] == "a, b"
+    [row] = csv.DictReader(io.StringIO(exported(client, "csv", contested_only=True)))
+    assert (row["name"], row["contested"], row["'=size"]) == ("chair", "colour", "")
+    assert {row["colour"], row["colour rejected"]} == {"green", "blue"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "written"),
+    [(" =A1", "' =A1"), ("-2+3", "'-2+3"), ("-2.5", "-2.5"), ("x; =A1", "x;' =A1"), ("-1; -2", "'-1; -2")],
+)
+def test_a_cell_stays_text(cell, written):
+    assert next(csv.reader([csv_line([cell])])) == [written]
+
+
+def test_an_empty_store_exports_a_header(client):
+    assert exported(client, "csv") == "id,name,iri,sources,contested\r\n"
+
+
+def test_a_failed_export_leaves_the_old_file(cinema, write):
+    path, fractions = write("out.csv", "old"), []
+    with pytest.raises(ZeroDivisionError):
+        cinema.export(path, progress=lambda _: 1 / 0)
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+    assert cinema.export(path, progress=fractions.append) == 8
+    assert (fractions[0], fractions[-1]) == (0, 1)
