@@ -1,5 +1,6 @@
 """Real servers on loopback, with the real model, and real clients of them."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -16,8 +17,8 @@ ANY_PORT = "127.0.0.1:0"
 
 @pytest.fixture(autouse=True)
 def _no_settings_of_the_user(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.delenv("KGFUSION_STORE", raising=False)
-    monkeypatch.delenv("KGFUSION_SERVER", raising=False)
+    for name in [name for name in os.environ if name.startswith("KGFUSION_")]:
+        monkeypatch.delenv(name)
 
 
 def _client_of_new_server(store: Path) -> Iterator[Client]:

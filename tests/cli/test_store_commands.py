@@ -51,7 +51,7 @@ def test_add_names_what_it_refused_and_passed_over(kgfusion, write):
     assert ran.code == 1
     assert ran.out.startswith("added good")
     assert refused.startswith("refused: cut.json")
-    assert passed_over == "passed over 1 file in no supported format: data/notes.docx"
+    assert passed_over == "passed over 1 file in no data format: data/notes.docx"
 
 
 def test_add_fails_when_there_is_nothing_to_add(kgfusion, films, tmp_path):

@@ -62,7 +62,9 @@ def add(
         progress.erase()
     if added.passed_over:
         names = some_of([str(path) for path in added.passed_over], PASSED_OVER_SHOWN)
-        warn(f"passed over {counted(len(added.passed_over), 'file')} in no supported format: {names}")
+        warn(f"passed over {counted(len(added.passed_over), 'file')} in no data format: {names}")
+        if any(path.suffix.lower() in (".txt", ".md") for path in added.passed_over):
+            warn("a .txt or .md file is added only when it is named")
     if added.refused:
         raise typer.Exit(1)
     if not added.files:
