@@ -1,0 +1,53 @@
+"""The simulated user of the paper's section V-C, and the careless one of section V-F."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.schema_tasks import Task
+from kgfusion.schema_matching.context import Labels
+from kgfusion.schema_matching.learner import Weights
+from kgfusion.schema_matching.selection import DEFAULT_SELECTION, Selection, questions
+from kgfusion.schema_matching.suggestions import best_candidates
+
+REVIEWED = 3
+
+
+class Effort(NamedTuple):
+    """Each figure is per gold column."""
+
+    labels: float
+    lists: float
+    right: float
+
+
+def simulate(
+    task: Task, weights: Weights, selection: Selection = DEFAULT_SELECTION, noise: float = 0
+) -> Effort:
+    """In each round the user reviews the top 3 of every open gold column, accepting those that are right or
+    else rejecting all three, and then labels one column by hand with one of its targets.
+
+    With probability `noise` a label, given by hand, is the wrong target whose name is most like the column's.
+    As in the paper, the user has only columns that have a match to deal with.
+    """
+    matcher, random = task.matcher, np.random.default_rng(0)
+    labels, by_hand, lists = Labels.none(matcher.shape), 0, 0
+    lures = np.where(task.gold, -1, matcher.source.name_vectors @ matcher.target.name_vectors.T).argmax(1)
+    while (open_ := np.flatnonzero(task.mapped & ~labels.matched)).size:
+        ranking = matcher.rank(labels, weights)
+        candidates = best_candidates(ranking, REVIEWED)
+        lists += len(open_)
+        for row in open_:
+            shown = candidates[row]
+            if task.gold[row, shown].any():
+                labels.accepted[row, shown] = task.gold[row, shown]
+            else:
+                labels.rejected[row, shown] = True
+        # Those just accepted are no longer open. The order is that of the scores that were reviewed.
+        asked = [row for row in questions(ranking, matcher.source, selection) if task.mapped[row]]
+        for row in asked[:1]:
+            column = lures[row] if random.random() < noise else random.choice(np.flatnonzero(task.gold[row]))
+            labels.accepted[row, column], labels.rejected[row, column] = True, False
+            by_hand += 1
+    right = (labels.accepted & task.gold).any(1).sum()
+    return Effort(*(count / task.mapped.sum() for count in (by_hand, lists, right)))

@@ -1,0 +1,1 @@
+"""Schemas as users have them: SQL DDL, data dictionaries and JSON Schema. No row is needed."""
