@@ -49,6 +49,10 @@ def test_one_pattern_answers_as_a_question_does(films, entity, relation):
         ('SELECT ?v { { "Ali" :year ?v } UNION { "Heat" :year ?v } }', [(2001,), (1995,)]),
         ('SELECT ?f ?y { ?f :year ?y } VALUES ?f { "heat" "Nowhere" }', [("heat", 1995)]),
         ("SELECT (COUNT(DISTINCT ?f) AS ?n) (?n * 2 AS ?m) { ?f :year ?y }", [(5, 10)]),
+        (
+            'SELECT ?d (SAMPLE(?y) AS ?s) { "Ali" :director ?d ; :year ?y } GROUP BY ?d',
+            [("Michael Mann", 2001)],
+        ),
         ("SELECT (COUNT(DISTINCT ?d) AS ?n) { ?f :director ?d }", [(4,)]),
         (
             "SELECT ?p ?n { ?d :birthplace ?p "
@@ -131,6 +135,13 @@ def test_a_data_frame_has_typed_columns_in_the_order_written(cinema):
     assert frame["year"].tolist() == [1993, 1995, 1996, 2001, 2004]
 
 
+def test_measures_compare_across_units(client, write):
+    client.add(write("a.csv", "title,runtime\nLong,2 h\nMiddling,100 min\nShort,84 min\n"))
+    assert rows(client, "SELECT ?f { ?f :runtime ?r } ORDER BY ?r") == [("Short",), ("Middling",), ("Long",)]
+    assert rows(client, 'SELECT ?f { ?f :runtime ?r FILTER(?r < "1.5 h") }') == [("Short",)]
+    assert not client.query('ASK { "Short" :runtime ?r FILTER(?r > 90) }')
+
+
 def test_limit_stops_a_scan(cinema, monkeypatch):
     from kgfusion.query.graph import FusedGraph
 
@@ -172,6 +183,9 @@ def test_clients_at_once_get_the_answers_that_they_get_alone(cinema):
         ("SELECT * {\n ?a ex:b ?c }", "line 2, column 5: the prefix ex: is not declared"),
         ('ASK { "Heat :year 1 }', "line 1, column 7: the string is not closed"),
         ('ASK { "\\uD800" :year 1 }', "not a Unicode character"),
+        ("SELECT ?f ?y { ?f :year ?y } GROUP BY ?f", "y must be in GROUP BY"),
+        ("SELECT * { ?f :year ?y BIND(1 AS ?y) }", "y is already bound"),
+        ("SELECT * { VALUES (?a ?b) { (1) } }", "one value for each"),
         ("", "line 1, column 1"),
         pytest.param("ASK {" + "?a :year ?b ." * 33 + "}", "32 triples", id="many triples"),
         pytest.param("ASK {" + "?a :year ?b ." * 300 + "}", "too many patterns", id="very many triples"),

@@ -14,7 +14,7 @@ from kgfusion.matching.identity import Entity
 from kgfusion.matching.name_scores import RESPELT, name_score
 from kgfusion.matching.relations import Relation, RelationMatch, Vocabulary
 from kgfusion.query import explanation
-from kgfusion.query.asking import chance_of_first, check_texts
+from kgfusion.query.asking import MAX_TEXT_LENGTH, chance_of_first, check_texts
 from kgfusion.query.graph import Fact, FusedGraph
 from kgfusion.query.nodes import Node, entity_node, entity_with_iri, linked_entity, value_node
 from kgfusion.query.rdf_terms import RELATION, TermKind, own_iri, own_name
@@ -97,7 +97,7 @@ class FusedEdges:
             return self.relation(one).relation is self.relation(other).relation
         if one.style and not self._target(other):
             return self._is(one, other)
-        if other.is_name and one.entity and other.label.strip():
+        if other.is_name and one.entity and _may_name(other.label):
             named = self._graph.resolve([other.label.strip()])[0].entities
             return any(_overlap(one.entity, entity) for entity in named)
         first, second = self.as_entity(one), self.as_entity(other)
@@ -118,6 +118,8 @@ class FusedEdges:
             spellings = {member.record.name for member in entity.members} if entity else set()
             targets.update(member.record.id for member in (entity.members if entity else ()))
             if not (entity or node.fused):
+                if node.is_name and node.label.strip():
+                    check_texts(value=node.label)
                 spellings.add(node.label)
             probes.update(key for text in spellings for key in probe_keys(text))
             texts |= spellings
@@ -125,7 +127,7 @@ class FusedEdges:
         records += graph.reader.records_linking(fields, targets) if targets else []
         if any(match.fallback or (match.relation and match.relation.naming) for match in matches):
             # Names are not in the index of values: they are found as a question's entity is.
-            named = graph.resolve(sorted(filter(str.strip, texts)))
+            named = graph.resolve(sorted(filter(_may_name, texts)))
             records += [m.record.id for found in named for entity in found.entities for m in entity.members]
         return records
 
@@ -202,7 +204,7 @@ class FusedEdges:
         return entity_node(entity) if entity else None
 
     def _first_named(self, name: str) -> Node | None:
-        entities = self._heard(self._graph.resolve([name.strip()])[0].entities) if name.strip() else []
+        entities = self._heard(self._graph.resolve([name.strip()])[0].entities) if _may_name(name) else []
         return entity_node(entities[0], chance_of_first(entities)) if entities else None
 
     def _heard(self, entities: list[Entity]) -> list[Entity]:
@@ -236,13 +238,16 @@ class FusedEdges:
 
 def means(stated: str, text: str, style: Style) -> bool:
     """Whether a user's spelling stands for a source's value."""
-    if not stated.strip():
-        return False
-    check_texts(value=stated)
+    if not _may_name(stated):
+        return stated == text
     if agreement(stated, text, style):
         return True
     # The rules for names drop signs and decimal points.
     return any(map(str.isalpha, stated)) and not text[:1].isdigit() and name_score(stated, text, 0) >= RESPELT
+
+
+def _may_name(text: str) -> bool:
+    return bool(text.strip()) and len(text) <= MAX_TEXT_LENGTH
 
 
 def _relation_node(relation: Relation) -> Node:

@@ -23,6 +23,7 @@ _DATATYPES = (
     (Decimal, re.compile(r"-?(?:0|[1-9][0-9]*)\.[0-9]+"), "decimal"),
     (bool, re.compile("true|false"), "boolean"),
 )
+_MAY_BE_TYPED = re.compile("[-0-9]|true|false")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -89,7 +90,7 @@ def value_term(fact: Fact, value: int) -> Term:
     for cell in fact.claims.cells:
         if cell.claim.datatype and cell.claim.text == text:
             return literal(text, cell.claim.datatype)
-    return spelt_term(text, fact.style(value))
+    return spelt_term(text, fact.style(value)) if _MAY_BE_TYPED.match(text) else literal(text)
 
 
 def spelt_term(text: str, style: Style) -> Term:

@@ -13,6 +13,8 @@ from kgfusion.query.nodes import Node
 from kgfusion.query.rdf_terms import SOURCE, XSD, TermKind, own_name
 from kgfusion.sparql.conversion import to_rdflib
 from kgfusion.values.lookup import typed
+from kgfusion.values.quantities import Quantity
+from kgfusion.values.reading import read
 from kgfusion.values.style import Style
 
 Meaning = int | float | Decimal | date | time | bool
@@ -89,11 +91,24 @@ def sort_key(node: Node | None) -> tuple[Any, ...]:
 
 def _comparable(one: Node, other: Node) -> tuple[Any, Any] | None:
     (first, x), (second, y) = _family(meaning(one, other.style)), _family(meaning(other, one.style))
+    if first == second == "number":
+        measures = _measure(one, other.style), _measure(other, one.style)
+        if not all(measures):  # A bare number is taken to be in the other's unit.
+            x, y = (
+                measure.figure if measure else bare for measure, bare in zip(measures, (x, y), strict=True)
+            )
     if first and first == second:
         return (float(x), float(y)) if isinstance(x, float) or isinstance(y, float) else (x, y)
     if {first, second} == {"moment", "number"} and (one.style or other.style):
         return (x.year, y) if first == "moment" else (x, y.year)
     return None
+
+
+def _measure(node: Node, style: Style | None) -> Quantity | None:
+    """The node's number, if it has a unit."""
+    style = node.style or style
+    found = read(node.term.text, style) if style and not node.term.datatype else ()
+    return next((r.meaning for r in found if isinstance(r.meaning, Quantity) and r.meaning.unit), None)
 
 
 def _family(value: Meaning | None) -> tuple[str, Any]:

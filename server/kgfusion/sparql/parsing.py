@@ -171,6 +171,10 @@ class _Names:
 def _refuse_unsupported(part: CompValue) -> None:
     if part.name == "ServiceGraphPattern":
         raise InvalidRequestError("SERVICE is not supported: a query never reaches the network")
+    if part.name in ("InlineData", "ValuesClause"):
+        rows = (row for row in part.value or () if isinstance(row, list))
+        if not part.var or any(len(row) != len(part.var) for row in rows):
+            raise InvalidRequestError("VALUES needs variables, and in each row one value for each")
     if part.name == "Function" and (str(part.iri) not in FUNCTIONS or part.distinct):
         raise InvalidRequestError(f"the function <{part.iri}> is not supported")
     operator = part.mod if part.name == "PathElt" else ""

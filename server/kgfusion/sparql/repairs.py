@@ -8,6 +8,7 @@ from rdflib.paths import InvPath, SequencePath
 from rdflib.plugins.sparql import algebra
 from rdflib.plugins.sparql.parserutils import CompValue
 
+from kgfusion.errors import InvalidRequestError
 from kgfusion.query.solver import check_size
 from kgfusion.sparql.scopes import in_scope
 
@@ -30,6 +31,14 @@ def repair(part: Any) -> None:
     repair(list(part.values()))
     if part.name == "Project":
         _restore_aliases(part)
+    elif part.name == "Extend" and not _is_aggregate(part) and str(part.var) in in_scope(part.p):
+        raise InvalidRequestError(f"?{part.var} is already bound, so AS needs another variable")
+
+
+def _is_aggregate(extend: CompValue) -> bool:
+    while extend.name in ("Extend", "Filter"):
+        extend = extend.p
+    return bool(extend.name == "AggregateJoin")
 
 
 def _steps(subject: Any, path: Any, value: Any) -> Iterator[tuple[Any, Any, Any]]:
@@ -52,7 +61,15 @@ def _restore_aliases(part: CompValue) -> None:
         part = part.p1 if part.name == "Join" else part.p
     if part.name != "AggregateJoin":
         return
-    grouped = in_scope(part.p)
+    grouped, keys = in_scope(part.p), part.p.expr or ()
+    # rdflib would give such a variable the value of any one row of the group.
+    for aggregate in part.A:
+        variable = aggregate.vars
+        implied = aggregate.name == "Aggregate_Sample" and "distinct" not in aggregate
+        if implied and isinstance(variable, Variable) and str(variable) in grouped and variable not in keys:
+            raise InvalidRequestError(
+                f"?{variable} must be in GROUP BY, or within an aggregate such as SAMPLE"
+            )
     aliases = {
         aggregate.res: aggregate.vars
         for aggregate in part.A

@@ -14,6 +14,8 @@ from kgfusion.query.rdf_terms import OWN, XSD, Term, TermKind, literal
 MAX_QUERY_LENGTH = 200_000
 MAX_TOKENS = 10_000
 """Other new shapes wait while one is parsed, and this many tokens take a second or two."""
+MAX_DIGITS = 1000
+"""Python refuses to read an integer of a few thousand."""
 
 SLOT = f"{OWN}slot:"
 
@@ -107,8 +109,11 @@ def _constant(token: re.Match[str], before: tuple[str, str]) -> Term | None:
         declared = before[0] == "PREFIX" or before[1] in ("BASE", "^")
         if not declared and not _CALLED.match(token.string, token.end()):
             return Term(TermKind.IRI, _unescaped(text[1:-1], token))
-    if kind in ("integer", "decimal", "double") and before[1] not in ("LIMIT", "OFFSET", "+", "-"):
-        return literal(text, f"{XSD}{kind}")
+    if kind in ("integer", "decimal", "double"):
+        if len(text) > MAX_DIGITS:
+            raise LimitExceededError(f"a number may have {MAX_DIGITS:,} digits at most")
+        if before[1] not in ("LIMIT", "OFFSET", "+", "-"):
+            return literal(text, f"{XSD}{kind}")
     return None
 
 
