@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from rdflib import Graph
@@ -58,6 +59,21 @@ def test_csv_keeps_only_contested_facts_if_asked_and_runs_no_formula(client, wri
 )
 def test_a_cell_stays_text(cell, written):
     assert next(csv.reader([csv_line([cell])])) == [written]
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_workers_write_the_same_file_even_if_the_store_changes(own_films, monkeypatch, changed):
+    alone = exported(own_films, "jsonl")
+    monkeypatch.setattr("kgfusion.export.exporting.PARALLEL_FROM_RECORDS", 0)
+    monkeypatch.setattr("kgfusion.export.exporting.RECORDS_AT_ONCE", 3)
+
+    def start(*arguments):
+        if changed:
+            own_films.remove("archive")
+        return ProcessPoolExecutor(*arguments)
+
+    monkeypatch.setattr("kgfusion.export.writing.ProcessPoolExecutor", start)
+    assert exported(own_films, "jsonl") == alone
 
 
 def test_an_empty_store_exports_a_header(client):

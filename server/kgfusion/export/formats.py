@@ -1,11 +1,10 @@
 """Writes fused records as CSV, JSON Lines or Turtle."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from kgfusion.export.records import FusedRecord, FusedValue, fused_records, relation_names, unused_name
-from kgfusion.query.graph import FusedGraph
+from kgfusion.export.records import FusedRecord, FusedValue, unused_name
 from kgfusion.query.rdf_terms import OWN, RELATION, literal, ntriples, own_iri, source_iri
 from kgfusion.query.spreadsheets import csv_line
 
@@ -21,23 +20,6 @@ _TURTLE_PREFIXES = f"""@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#
 class Layout(NamedTuple):
     header: str
     write: Callable[[FusedRecord], str]
-
-
-class Part(NamedTuple):
-    text: str
-    entities: int
-    """Written so far."""
-    fraction: float
-
-
-def export(graph: FusedGraph, format: str, contested_only: bool) -> Iterator[Part]:
-    header, write = LAYOUTS[format](list(relation_names(graph).values()))
-    entities = 0
-    yield Part(header, entities, 0.0)
-    for records, fraction in fused_records(graph, contested_only):
-        entities += len(records)
-        yield Part("".join(map(write, records)), entities, fraction)
-    yield Part("", entities, 1.0)
 
 
 def _csv(relations: Sequence[str]) -> Layout:

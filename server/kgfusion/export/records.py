@@ -1,7 +1,6 @@
-"""Fuses every entity of a store, a batch at a time."""
+"""All that is known of an entity, fused into one record."""
 
-from collections.abc import Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kgfusion.matching.identity import Entity
@@ -10,10 +9,6 @@ from kgfusion.query.graph import Fact, FusedGraph
 from kgfusion.query.nodes import entity_id, entity_iri, linked_entity, value_term
 from kgfusion.query.rdf_terms import Term, literal
 from kgfusion.query.references import reference
-from kgfusion.query.scan import Scan
-
-# Enough that fusion's cost for each call does not show, and few enough to report progress twice a second.
-RECORDS_AT_ONCE = 256
 
 
 class FusedValue(NamedTuple):
@@ -40,11 +35,6 @@ class FusedRecord(NamedTuple):
     facts: list[FusedFact]
 
 
-class Batch(NamedTuple):
-    records: list[FusedRecord]
-    fraction: float
-
-
 def relation_names(graph: FusedGraph) -> dict[str, str]:
     """By key, a distinct name for each relation that is exported. The most used come first."""
     fields, names = graph.vocabulary.fields, dict[str, str]()
@@ -66,20 +56,13 @@ def unused_name(name: str, taken: set[str]) -> str:
     return chosen
 
 
-def fused_records(graph: FusedGraph, contested_only: bool) -> Iterator[Batch]:
-    names, scan = relation_names(graph), Scan(graph, RECORDS_AT_ONCE)
-    total = graph.reader.record_count()
-    for entities in scan.entities(
-        chain.from_iterable(map(graph.reader.records_in, graph.snapshot.catalog.files))
-    ):
-        records = []
-        for entity, facts in zip(entities, graph.all_facts(entities), strict=True):
-            kept = [
-                fact for fact in facts if fact.fused.accepted and (not contested_only or is_contested(fact))
-            ]
-            if kept or (entity.sources and not contested_only):
-                records.append(_record(graph, entity, kept, names))
-        yield Batch(records, len(scan.seen) / total)
+def fused_records(
+    graph: FusedGraph, entities: Sequence[Entity], names: Mapping[str, str], contested_only: bool
+) -> Iterator[FusedRecord | None]:
+    """None for an entity with nothing to export, such as an IRI that is only ever linked to."""
+    for entity, facts in zip(entities, graph.all_facts(entities), strict=True):
+        kept = [fact for fact in facts if fact.fused.accepted and (not contested_only or is_contested(fact))]
+        yield _record(graph, entity, kept, names) if kept or (entity.sources and not contested_only) else None
 
 
 def _record(graph: FusedGraph, entity: Entity, facts: list[Fact], names: Mapping[str, str]) -> FusedRecord:

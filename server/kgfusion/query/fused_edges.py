@@ -19,7 +19,7 @@ from kgfusion.query.graph import Fact, FusedGraph
 from kgfusion.query.nodes import Node, entity_node, entity_with_iri, linked_entity, value_node
 from kgfusion.query.rdf_terms import RELATION, TermKind, own_iri, own_name
 from kgfusion.query.requests import Variable
-from kgfusion.query.scan import RECORDS_AT_ONCE, Scan
+from kgfusion.query.scan import RECORDS_AT_ONCE, entities_among
 from kgfusion.query.solver import COUNTED, Bound, Edge, Support, Triple, choices
 from kgfusion.values.lookup import agreement, keys, probe_keys
 from kgfusion.values.style import Style
@@ -143,9 +143,8 @@ class FusedEdges:
             ids = dict.fromkeys(id for match in matches for id in (*match.fields, *match.fallback))
             fields = (self._vocabulary.fields[id] for id in ids)
             records = chain.from_iterable(map(graph.reader.records_with_field, fields))
-        for entities in Scan(graph, RECORDS_AT_ONCE).entities(
-            chain(records, *map(graph.corrected_records, matches))
-        ):
+        records = chain(records, *map(graph.corrected_records, matches))
+        for entities in entities_among(graph, records, RECORDS_AT_ONCE):
             yield [entity_node(entity) for entity in entities]
 
     def _facts(self, subjects: list[Node], triple: Triple, bound: Bound) -> list[tuple[Node, Node, Fact]]:

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from kgfusion.builders.graph import ReadOptions, ReadReport, Role
@@ -27,6 +28,9 @@ class Reader:
     def meta(self) -> dict[str, Any]:
         """`version`; the versions at which the `catalog` and the `names` last changed; and the `model`."""
         return dict(self._execute("SELECT key, value FROM meta"))
+
+    def folder(self) -> Path:
+        return Path(self._execute("PRAGMA database_list").fetchone()[2]).parent
 
     def document_versions(self) -> dict[str, int]:
         return dict(self._execute("SELECT topic, version FROM documents"))

@@ -34,7 +34,7 @@ class SparqlServicer(SparqlServiceServicer):
             yield from responses(results, request.format)
 
     def Export(self, request: pb.ExportRequest, context: ServicerContext) -> Iterator[pb.ExportResponse]:
-        from kgfusion.export.formats import export
+        from kgfusion.export.exporting import export
 
         if request.format not in EXPORT_FORMATS:
             raise InvalidRequestError("Choose the export's format: CSV, JSON Lines or Turtle.")
