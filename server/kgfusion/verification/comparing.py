@@ -26,6 +26,8 @@ ROUGHLY = Decimal("0.05")
 ROUNDED_STEP = 1000
 # A source's bare figure may be in another unit than the writer's: hours, kilo-, feet, miles, pounds.
 _UNIT_RATIOS = tuple(map(Decimal, ("60", "3600", "1000", "100", "3.281", "1.609", "2.205")))
+_CONVERTED = Decimal("0.01")
+_MINUTES_AND_SECONDS = re.compile(r"(\d+):([0-5]\d)")
 _ROUGH = re.compile(r"(?:about|around|roughly|approx\.?|approximately|circa|nearly|almost|some|~|≈) ?", re.I)
 # Shorter names that are one slip apart are often two names.
 _SHORTEST_MISSPELT = 10
@@ -43,13 +45,14 @@ class Fit(IntEnum):
 
 @lru_cache(maxsize=1 << 14)
 def fit(stated: str, known: str, style: Style) -> Fit:
-    if agreement(stated, known, style):
+    if agreement(stated, known, style) or (len(known) == 4 and stated.zfill(4) == known):
         return Fit.SAME
     if any(map(str.isdigit, stated)) and any(map(str.isdigit, known)):
         if style.kind is not Kind.NUMBER and (dates := _between_moments(stated, known, style)) is not None:
             return dates
         if style.kind is not Kind.CODE and (amounts := _between_amounts(stated, known, style)) is not None:
             return amounts
+
     return _between_names(stated, known, style)
 
 
@@ -90,6 +93,11 @@ def _between_parts(said: Moment, true: Moment) -> Fit:
 
 
 def _between_amounts(stated: str, known: str, style: Style) -> Fit | None:
+    if clock := _MINUTES_AND_SECONDS.fullmatch(stated):
+        # Sources give a length of 3:15 in seconds, as 3.25, or with a point for the colon.
+        seconds = 60 * int(clock[1]) + int(clock[2])
+        spellings = (f"{seconds} s", f"{seconds / 60:.2f} min", stated.replace(":", "."))
+        return max(_between_amounts(spelling, known, style) or Fit.DIFFERENT for spelling in spellings)
     rough = _ROUGH.match(stated)
     said = quantity_of(stated[rough.end() :] if rough else stated)
     if not said or not (true := quantity_of(known, style.decimal_comma)):
@@ -97,11 +105,12 @@ def _between_amounts(stated: str, known: str, style: Style) -> Fit | None:
     if said.unit == true.unit:
         return _between_figures(said.amount, true.amount, said.step, rough=bool(rough))
     if said.unit and true.unit:
-        return Fit.NEAR
+        return Fit.NEAR  # Another currency, or another measure.
     step = said.step * said.figure / said.amount if said.amount else said.step
     found = _between_figures(said.figure, true.figure, abs(step), rough=bool(rough))
     ratios = (scale for ratio in _UNIT_RATIOS for scale in (ratio, 1 / ratio))
-    if not found and any(_is_roughly(said.figure * scale, true.figure, ROUGHLY) for scale in ratios):
+    share = max(_CONVERTED, min(abs(step / (said.figure or 1)) / 2, 2 * ROUGHLY) if said.unit == "s" else 0)
+    if not found and any(_is_roughly(said.figure * scale, true.figure, share) for scale in ratios):
         return Fit.NEAR
     return found
 

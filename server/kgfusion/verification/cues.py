@@ -21,6 +21,9 @@ OWN, SYNONYM, USUAL = 1.0, 0.9, 0.7
 STATED = 0.35
 # Words in the longest phrase that is looked up in the thesaurus.
 _LONGEST_PHRASE = 3
+_TO_BE = frozenset({"is", "was", "are", "were", "be", "been", "being"})
+_ROLES = ("er", "or", "ist", "architect")
+_NO_ROLES = frozenset({"number", "mater", "color", "floor", "gender", "order", "after", "for", "or", "per"})
 _SYMMETRIC = frozenset({"spouse", "partner", "sibling", "associated", "related", "border", "neighbour"})
 
 
@@ -51,36 +54,30 @@ def relatedness(encoder: Encoder, name: str, word: str) -> float:
 def is_role(name: str) -> bool:
     """Whether the relation says who did it, as "director" does."""
     last = key_parts(name)[-1][-1]
-    return last.endswith(("er", "or")) and last not in (
-        "number",
-        "mater",
-        "color",
-        "floor",
-        "gender",
-        "order",
-    )
+    return last.endswith(_ROLES) and last not in _NO_ROLES
 
 
-def side(name: str, between: Sequence[str]) -> Side | None:
+def side(name: str, between: Sequence[str], said: Cue) -> Side | None:
     """Going by the words between two things, which of them has the relation. None if they do not show it."""
     english, own = wording(), _name_words(name)
-    roots = {english.root(word) for word in own if word not in english.heads}
-    at = [n for n, word in enumerate(between) if english.root(word) in roots]
+    at = [n for n, word in enumerate(between) if word in said.words and word not in english.grammar]
     if not at or not _SYMMETRIC.isdisjoint(own):
         return None
     word, after, before = between[at[-1]], between[at[-1] + 1 :], between[: at[0]]
+    is_own = english.root(word) in map(english.root, own)
+    joined = not _TO_BE.isdisjoint(before)
     if "'s" in before or "whose" in before:
+        # "Ida Berg is Low Tide's director" has its words after the entity.
+        return Side.RIGHT if joined and before[0] != "'s" and "whose" not in before else Side.LEFT
+    if not english.is_verb(word):
+        if after[:1] in (["of"], ["for"]) and joined and (is_own or (is_role(name) and is_role(word))):
+            return Side.LEFT if "of" in words_of(name.replace("Of", " of"))[1:][-2:] else Side.RIGHT
+        return None
+    # "Followed by" and "successor" point the same way, but "after" and "before" might not.
+    if (is_own or is_role(name) or said.strength >= SYNONYM) and "by" in after:
         return Side.LEFT
-    if after and after[0] == "of":
-        inverse = words_of(name)[-1].endswith("of")
-        joined = any(each in english.auxiliaries for each in before)
-        return None if not joined or english.is_verb(word) else Side.LEFT if inverse else Side.RIGHT
-    if is_role(name) and english.is_verb(word):
-        if "by" in after:
-            return Side.LEFT
-        passive = any(each in ("is", "was", "were", "are", "been") for each in before)
-        return None if passive or not english.prepositions.isdisjoint(after) else Side.RIGHT
-    return None
+    active = not joined and english.prepositions.isdisjoint(after)
+    return Side.RIGHT if active and is_role(name) else None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -4,25 +4,31 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from kgfusion.matching.names import parse, run_together
 from kgfusion.matching.thesaurus import thesaurus
 from kgfusion.query.explanation import MAX_NAMESAKES
 from kgfusion.query.graph import Fact, FusedGraph
+from kgfusion.values.name_words import GIVEN_NAMES
 from kgfusion.values.style import Kind
 from kgfusion.values.text import text_key
+from kgfusion.values.text import words as words_of
 from kgfusion.verification.comparing import Fit, country_of, unbracketed
 from kgfusion.verification.figures import Shape, figures
 from kgfusion.verification.judging import Found, closest
-from kgfusion.verification.tokens import BREAK, Token
+from kgfusion.verification.tokens import BREAK, BULLET, Token
 from kgfusion.verification.verdicts import Span
 from kgfusion.verification.wording import wording
 
-# Tokens in the longest name or value that is looked for.
-LONGEST_NAME = 20
+# Tokens in the longest name or value that is looked for, and in the longest of other entities' values.
+LONGEST_NAME, LONGEST_FAMILIAR = 20, 3
 # Names such as "Albany, Oregon" that are tried for a bare "Albany".
 QUALIFIED_NAMES = 4
+
+# A full stop after a longer word ends the sentence, even if a name would run on.
+ABBREVIATED = 5
 
 _WITHIN_NAMES = frozenset(
     {"of", "the", "de", "del", "della", "di", "da", "van", "von", "der", "la", "-", "&"}
@@ -71,8 +77,11 @@ class MentionFinder:
     def __init__(self, graph: FusedGraph, text: str, tokens: Sequence[Token]) -> None:
         self._graph, self._text, self._tokens = graph, text, tokens
         self._entities: dict[str, list[Facts]] = {}
+        self._stored_as: dict[str, str] = {}
+        self._hints: dict[str, tuple[str, ...]] = {}
         self._values: dict[str, set[str]] = defaultdict(set)
-        self._relation_roots: set[str] = set()
+        names = (word for key in graph.vocabulary.by_key for word in key.split())
+        self._relation_roots = set(map(wording().root, names))
         self._keys = dict(self._keyed_stretches())
         self._uncased = not any(token.capital and not token.opening for token in tokens) and text.islower()
 
@@ -83,9 +92,10 @@ class MentionFinder:
         self._qualify(
             first := self._with_other_names(self._longest([*named, *self._known(), *self._figures()]))
         )
-        found = self._with_other_names(self._longest([*named, *self._known(), *self._figures()]))
+        found = self._longest([*named, *self._known(), *self._figures()])
+        found = self._with_other_names(self._longest([*found, *self._familiar(found)]))
         guessed = {mention.text for mention in first if mention.guessed}
-        self._fetch([mention.text for mention in found if mention.shape is Shape.NAME])
+        self._fetch([m.text for m in found if m.shape is Shape.NAME and (not m.text.islower() or m in named)])
         for mention in found:
             mention.namesakes = self._entities.get(mention.text, []) if mention.shape is Shape.NAME else []
             mention.guessed = mention.text in guessed
@@ -96,11 +106,16 @@ class MentionFinder:
 
     def _keyed_stretches(self) -> Iterator[tuple[_Stretch, str]]:
         tokens = self._tokens
-        keys = [parse(token.word).key if token.is_word or token.word == "&" else "" for token in tokens]
+        keys = [parse(self._text[t.start : t.end]).key if t.is_word or t.word == "&" else "" for t in tokens]
+        for number in range(1, len(keys)):
+            if keys[number] == "i" and keys[number - 1] in ("volume", "part"):
+                keys[number] = "1"
         for first in range(len(tokens)):
             key = ""
             for last in range(first, min(first + LONGEST_NAME, len(tokens))) if keys[first] else ():
-                if tokens[last].word == BREAK:
+                if tokens[last].word == BREAK or (
+                    tokens[last].word == "." and len(keys[last - 1]) > ABBREVIATED
+                ):
                     break
                 if part := "s" if tokens[last].word == "'s" else keys[last]:
                     key = run_together((key, part)) if key else part
@@ -133,16 +148,22 @@ class MentionFinder:
             words = tokens[stretch.first : stretch.last + 1] if key in stored else ()
             if not words or (all(english.is_light(t.word) for t in words) and not _is_marked(words)):
                 continue
-            lower = any(t.is_word and t.word.isalpha() and not t.capital for t in (words[0], words[-1]))
+            lower = _is_lower(words[0]) or (_is_lower(words[-1]) and sum(t.capital for t in words) < 3)
             sentence_case = all(name == name.capitalize() and " " in name for name in stored[key])
             if not lower or sentence_case or self._uncased or words[0].quoted:
-                found.append(self._mention(*stretch))
+                found.append(mention := self._mention(*stretch))
+                if len(set(stored[key])) == 1:
+                    self._stored_as[mention.text] = (
+                        stored[key][0] if parse(stored[key][0]).key == key else mention.text
+                    )
         return [mention for mention in found if self._is_whole(mention) and not self._is_date(mention)]
 
     def _could_be_name(self, stretch: _Stretch) -> bool:
         first = self._tokens[stretch.first]
         if stretch.first == stretch.last and first.opening and not first.quoted:
-            return not _is_ordinary(first.word)
+            following = self._tokens[stretch.last + 1 : stretch.last + 2]
+            is_subject = any(token.word in wording().auxiliaries or token.word == "(" for token in following)
+            return not _is_ordinary(first.word) or (is_subject and first.word not in wording().chat)
         return (
             first.capital
             or first.quoted
@@ -186,18 +207,21 @@ class MentionFinder:
 
     def _fetch(self, names: Sequence[str]) -> None:
         new = [name for name in dict.fromkeys(names) if name not in self._entities]
-        for name, resolution in zip(new, self._graph.resolve(new), strict=True):
+        for name, resolution in zip(
+            new, self._graph.resolve([self._stored_as.get(name, name) for name in new]), strict=True
+        ):
+            self._hints[name] = resolution.hints
             self._entities[name] = self._graph.all_facts(resolution.entities[:MAX_NAMESAKES])
             for fact in (fact for facts in self._entities[name] for fact in facts):
                 roots = {wording().root(word) for word in fact.claims.item.relation.split()}
-                self._relation_roots |= roots
+
                 for value in fact.claims.values:
                     if value.kind not in (Kind.NUMBER, Kind.TIME, Kind.BOOLEAN):
                         for spelling in _spellings(value.text, roots, person=value.kind is Kind.PERSON):
                             self._values[parse(spelling).key].add(value.text)
 
     def _qualify(self, mentions: Sequence[Mention]) -> None:
-        """Takes "Albany" for "Albany, Oregon", unless the text goes on to another region."""
+        """Takes "Albany" for "Albany, Oregon", and a person's name for the same with a middle name."""
         self._fetch([mention.text for mention in mentions if mention.shape is Shape.NAME])
         said = set(self._keys.values())
         for mention in mentions:
@@ -208,6 +232,10 @@ class MentionFinder:
                 n for n in self._graph.reader.names_around(start, QUALIFIED_NAMES) if n.startswith(start)
             ]
             placed = [name for name in names if parse(name.rpartition(",")[2]).key in said]
+            if not names:
+                names = placed = [
+                    name for name in self._hints[mention.text] if _is_fuller(name, mention.text)
+                ]
             if len(placed or names) == 1:
                 self._fetch(placed or names)
                 self._entities[mention.text], mention.guessed = (
@@ -229,11 +257,34 @@ class MentionFinder:
         )
         return [mention for mention in found if self._is_whole(mention)]
 
+    def _familiar(self, found: Sequence[Mention]) -> Iterator[Mention]:
+        """Values that other entities have, which no capitals would show: the "comedy" of "is a comedy"."""
+        english, vocabulary = wording(), self._graph.vocabulary
+        facts = (fact for namesakes in self._entities.values() for facts in namesakes for fact in facts)
+        keys = {fact.claims.item.relation for fact in facts if fact.claims.values[0].kind is Kind.TEXT}
+        fields = [id for key in keys for id in vocabulary.by_key[key].fields]
+        taken = {number for mention in found for number in range(mention.first, mention.last + 1)}
+        is_value = cache(lambda key: bool(self._graph.lookups.records_with_values(fields, [key], 1)))
+        for first, last in self._keys if fields else ():
+            words = self._tokens[first : last + 1] if last - first < LONGEST_FAMILIAR else ()
+            if not words or not _is_lower(words[-1]) or not taken.isdisjoint(range(first, last + 1)):
+                continue
+            if any(t.word in english.grammar for t in (words[0], words[-1])) or all(
+                english.is_light(t.word) or self._is_title(t.word) or t.word in english.chat for t in words
+            ):
+                continue
+            if is_value(text_key((mention := self._mention(first, last)).text)):
+                yield mention
+
     def _figures(self) -> Iterator[Mention]:
         starts = [token.start for token in self._tokens]
         for span, shape, plain in figures(self._text):
             first, after = bisect_left(starts, span.start), bisect_left(starts, span.end)
-            if first < after and self._tokens[first].start == span.start:
+            if (
+                first < after
+                and self._tokens[first].start == span.start
+                and self._tokens[first].word != BULLET
+            ):
                 yield Mention(first, after - 1, span, plain, shape)
 
     def _longest(self, mentions: Sequence[Mention]) -> list[Mention]:
@@ -270,6 +321,16 @@ class MentionFinder:
         return sorted([*mentions, *names], key=lambda mention: mention.first)
 
 
+def _is_fuller(name: str, said: str) -> bool:
+    """Whether a person's name only adds middle names to the one said."""
+    full, short = words_of(name), words_of(said)
+    return len(full) > 2 and short == [full[0], full[-1]] and (full[0] in GIVEN_NAMES or len(full[1]) == 1)
+
+
+def _is_lower(token: Token) -> bool:
+    return token.word.isalpha() and token.word.islower() and not token.capital
+
+
 def _is_marked(words: Sequence[Token]) -> bool:
     """Whether ordinary words are set off as a name."""
     return any(token.capital and (token.quoted or not token.opening) and token.word != "i" for token in words)
@@ -291,6 +352,8 @@ def _spellings(value: str, relation_roots: set[str], *, person: bool) -> Iterato
     yield value
     yield (bare := unbracketed(value))
     yield bare.removeprefix("The ")
+    if bare[-1:].islower() and not person:
+        yield from (f"{bare}s", f"{bare}es")
     if not person:
         parts = bare.split(",")
         yield from (",".join(parts[:count]) for count in range(1, len(parts)))

@@ -60,6 +60,7 @@ def sentences(tokens: Sequence[Token], mentions: Sequence[Mention]) -> list[Sent
     found, seen, subjects = [], list[Mention](), list[Mention]()
     for items, ending in _split(_items(tokens, mentions)):
         main, asides = _without_asides(list(_with_references(items, seen, subjects)))
+        main = _without_attributes(main, asides)
         for about, part in [(None, main), *asides]:
             words = [item for item in part if isinstance(item, Token)]
             found.append(Sentence(words, _groups(part), about, ending == "?"))
@@ -200,6 +201,38 @@ def _without_asides(items: Sequence[Item]) -> tuple[list[Item], list[tuple[Menti
     return main, asides
 
 
+def _without_attributes(items: list[Item], asides: list[tuple[Mention, list[Item]]]) -> list[Item]:
+    """In "the 1998 film Harbor Lights", the year is an aside on the film, and no object of what comes before."""
+    english, kept = wording(), list[Item]()
+    for item in items:
+        at = len(kept)
+        while isinstance(item, Mention) and item.shape is Shape.NAME:
+            end = at
+            while at and (
+                english.is_kind(word := _word(kept[at - 1])) or word in ("'s", ",", "called", "titled")
+            ):
+                at -= 1
+            nouns = [word for word in map(_word, kept[at:end]) if english.is_kind(word)]
+            owned = at < end and _word(kept[at]) == "'s"
+            attribute = kept[at - 1] if at and nouns and _word(kept[at]) != "," else None
+            if not isinstance(attribute, Mention) or not item.facts:
+                break
+            if attribute.stands_for or (owned and any(map(english.is_relational, nouns[-1:]))):
+                break
+            start = at - 1
+            while start > 1 and _word(kept[start - 1]) == "and" and _is_plain_value(kept[start - 2]):
+                start -= 2
+            asides.append((item, [*kept[start:at], *(each for each in kept[at:end] if _word(each) in nouns)]))
+            del kept[start : at + owned]
+            at = start
+        kept.append(item)
+    return kept
+
+
+def _is_plain_value(item: Item) -> bool:
+    return isinstance(item, Mention) and item.text.islower()
+
+
 def _groups(items: Sequence[Item]) -> list[Group]:
     single: list[Group] = []
     gap: list[Token] = []
@@ -231,7 +264,7 @@ def _continues(group: Group, following: Group, *, is_first: bool) -> bool:
         return False
     if joints.isdisjoint(_LAST_JOINTS) and (group.is_list or not joints.isdisjoint({"a", "an", "the"})):
         return False
-    if is_first and _opens_clause(group.before, is_first=True):
+    if (is_first and _opens_clause(group.before, is_first=True)) or other.shape is not Shape.NAME:
         return True
     # In "by A, and B was..." a new clause begins.
     after = [token.word for token in following.after]

@@ -6,14 +6,19 @@ from dataclasses import replace
 
 from kgfusion.values.text import words as words_of
 from kgfusion.verification.cues import cue
-from kgfusion.verification.figures import Shape
+from kgfusion.verification.figures import NUMBER_WORDS, Shape
 from kgfusion.verification.judging import Judge, Stated
-from kgfusion.verification.linking import Link, Linker
-from kgfusion.verification.mentions import MentionFinder
-from kgfusion.verification.sentences import CONJUNCTIONS, PAUSES, RELATIVES, Sentence, sentences
+from kgfusion.verification.linking import WORDS_READ, Link, Linker
+from kgfusion.verification.mentions import Mention, MentionFinder
+from kgfusion.verification.sentences import CONJUNCTIONS, PAUSES, RELATIVES, Group, Sentence, sentences
 from kgfusion.verification.tokens import Token, tokenize
 from kgfusion.verification.verdicts import Checked, Span, Triple
 from kgfusion.verification.wording import wording
+
+# Sentences on either side whose claims may account for a mention.
+AROUND = 4
+# Small talk may have this many words that are not its usual ones.
+STRAY_WORDS = 1
 
 
 def check_prose(judge: Judge, text: str, skipped: Sequence[Span]) -> tuple[list[Checked], list[Span]]:
@@ -22,12 +27,12 @@ def check_prose(judge: Judge, text: str, skipped: Sequence[Span]) -> tuple[list[
     linker, unchecked = Linker(judge.graph), list[Span]()
     found = sentences(tokens, MentionFinder(judge.graph, text, tokens).mentions())
     read = [(sentence, _asserted(sentence, linker.links(sentence))) for sentence in found]
-    links = [link for _, some in read for link in some]
-    linked = {id(m.stands_for or m) for link in links for m in (link.entity, link.value)}
-    linked |= {id(m) for link in links for m in (link.entity, link.value)}
-    for sentence, some in read:
+    for number, (sentence, links) in enumerate(read):
         if not sentence.is_question:
-            unchecked += _left_over(sentence, some, linked, linker)
+            around = [
+                link for _, some in read[max(number - AROUND, 0) : number + AROUND + 1] for link in some
+            ]
+            unchecked += _left_over(sentence, links, around, linker)
     return _judged(judge, [(s, link) for s, some in read for link in some]), _merged(text, unchecked)
 
 
@@ -51,8 +56,15 @@ def unclaimed(text: str, claimed: Sequence[Span], skipped: Sequence[Span]) -> li
 def _asserted(sentence: Sentence, links: list[Link]) -> list[Link]:
     """Without what is only asked, supposed or bounded, and without a choice of values."""
     english = wording()
-    if sentence.is_question or any(token.word in english.doubting for token in sentence.tokens):
+    if sentence.is_question or _is_supposed(sentence.tokens):
         return []
+    explained = {word for link in links for word in link.cue.words}
+    others = {
+        id(mention)
+        for group in sentence.groups
+        if group is sentence.groups[0] and _means_another(group, explained)
+        for mention in group.members
+    }
     bounded = {
         id(mention)
         for group in sentence.groups
@@ -71,8 +83,26 @@ def _asserted(sentence: Sentence, links: list[Link]) -> list[Link]:
     return [
         link
         for link in links
-        if id(link.value) not in bounded and (link.negated or id(link.value) not in choices)
+        if id(link.value) not in bounded
+        and id(link.entity) not in others
+        and (link.negated or id(link.value) not in choices)
     ]
+
+
+def _is_supposed(tokens: Sequence[Token]) -> bool:
+    """ "If I remember" only hedges."""
+    words = [token.word for token in tokens]
+    pairs = zip(words, [*words[1:], ""], strict=False)
+    return any(word in wording().doubting and after not in ("i", "memory", "you") for word, after in pairs)
+
+
+def _means_another(group: Group, explained: set[str]) -> bool:
+    """Whether the words are about something of the entity's, as "the sequel to Low Tide" is."""
+    before, after = [token.word for token in group.before[-2:]], [token.word for token in group.after[:3]]
+    nouns = before[:1] if before[1:] in (["of"], ["to"]) else []
+    nouns += after[1:2] if after[:1] == ["'s"] and not wording().auxiliaries.isdisjoint(after[2:]) else []
+    relations = {word for fact in group.members[0].facts for word in fact.claims.item.relation.split()}
+    return any(not wording().is_light(noun) and noun not in explained | relations for noun in nouns)
 
 
 def _judged(judge: Judge, links: Sequence[tuple[Sentence, Link]]) -> list[Checked]:
@@ -107,7 +137,12 @@ def _extent(sentence: Sentence, link: Link) -> Span:
 
 def _is_small_talk(sentence: Sentence) -> bool:
     english = wording()
-    if any(not mention.stands_for and not mention.facts for mention in sentence.mentions):
+    counts = (
+        {str(number) for number in NUMBER_WORDS.values()}
+        if sentence.tokens[-1:] and sentence.tokens[-1].word == ":"
+        else ()
+    )
+    if any(not (m.stands_for or m.facts or m.text in counts) for m in sentence.mentions):
         return False
     words = [token for token in sentence.tokens if token.is_word]
     if any(
@@ -119,49 +154,72 @@ def _is_small_talk(sentence: Sentence) -> bool:
     third = any(token.word in ("it", "he", "she", "they") for token in words[:4]) or any(
         group.is_subject for group in sentence.groups
     )
-    return not third and any(token.word in english.chat for token in words)
+    topical = [token for token in words if not (english.is_light(token.word) or token.word in english.chat)]
+    return not third and len(topical) <= STRAY_WORDS and any(token.word in english.chat for token in words)
 
 
-def _left_over(sentence: Sentence, links: Sequence[Link], linked: set[int], linker: Linker) -> Iterator[Span]:
+def _left_over(
+    sentence: Sentence, links: Sequence[Link], linked: Sequence[Link], linker: Linker
+) -> Iterator[Span]:
+    """`links` are the sentence's own claims, and `linked` those of the sentences around it too."""
     if not links and _is_small_talk(sentence):
         return
     english = wording()
+    ends = {mention.span for link in linked for mention in (link.entity, link.value)}
+    spelt = [set(words_of(name)) for link in linked for name in _spellings(link)]
     for mention in sentence.mentions:
-        if id(mention) not in linked and not mention.stands_for and (links or not mention.facts):
+        said = set(words_of(mention.text))
+        repeats = mention.stands_for or (mention.facts and not links) or any(said <= words for words in spelt)
+        if mention.span not in ends and not repeats:
             yield mention.span
-    said = tuple(token.word for token in sentence.tokens if token.is_word)
-    explained = {word for link in links for word in link.cue.words}
+    explained = set[str]().union(*spelt, english.adding | {"if"} if links else ())
+    said_words = tuple(token.word for token in sentence.tokens if token.is_word)[:WORDS_READ]
     for link in links:
-        explained.update(cue(linker.names(link.fact), said[:64]).words, words_of(link.entity.text))
-        explained.update(words_of(link.fact.claims.values[link.found.value].text))
-        explained.update(english.denying if link.negated else (), english.adding)
-    values = [m.span for link in links for m in (link.value, link.entity)]
-    for phrase in _phrases(sentence):
-        start, end = phrase[0].start, phrase[-1].end
-        claims = any(start - 4 <= span.end and span.start <= end + 4 for span in values)
-        left = [t for t in phrase if t.is_word and not english.is_light(t.word) and t.word not in explained]
+        explained.update(link.cue.words, cue(linker.names(link.fact), said_words).words)
+        explained.update(english.denying if link.negated else ())
+    roots = set(map(english.root, explained))
+    for phrase, before, after in _phrases(sentence):
+        left = [
+            t
+            for t in phrase
+            if t.is_word and not english.is_light(t.word) and english.root(t.word) not in roots
+        ]
         left = [token for token in left if not (token.opening and token.word in english.chat)]
-        if claims:
-            left = [
-                token for token in left if _qualifies_kind(token, phrase) or token.word in english.denying
-            ]
+        # The words that lead to a claim's mention have been weighed, and nouns that trail it are its unit.
+        trails = before and before.span in ends and not any(english.is_verb(t.word) for t in phrase[:2])
+        if (after and after.span in ends) or (trails and before and before.shape is not Shape.NAME):
+            left = [token for token in left if _qualifies_kind(token, phrase) or _is_denial(token, phrase)]
         if left:
             yield Span(left[0].start, left[-1].end)
 
 
-def _phrases(sentence: Sentence) -> Iterator[list[Token]]:
-    """The stretches of words that no mention, pause or conjunction interrupts."""
-    starts = {group.after[0].start for group in sentence.groups if group.after}
-    phrase: list[Token] = []
-    for token in sentence.tokens:
-        divides = token.word in PAUSES | CONJUNCTIONS | RELATIVES
-        if phrase and (divides or token.start in starts):
-            yield phrase
-            phrase = []
-        if not divides:
-            phrase.append(token)
-    if phrase:
-        yield phrase
+def _spellings(link: Link) -> tuple[str, ...]:
+    known = link.fact.claims.values[link.found.value].text if link.agrees else ""
+    return link.fact.entity.members[0].name, link.entity.text, link.value.text, known
+
+
+def _is_denial(token: Token, phrase: Sequence[Token]) -> bool:
+    following = phrase[phrase.index(token) + 1 :][:1]
+    return token.word in (*wording().denying, "no") and not any(t.word in ("only", "just") for t in following)
+
+
+def _phrases(sentence: Sentence) -> Iterator[tuple[list[Token], Mention | None, Mention | None]]:
+    """The stretches of words that nothing interrupts, each with the mentions that it touches."""
+    groups = sentence.groups
+    gaps = [
+        (group.before, groups[n - 1].members[-1] if n else None, group.members[0])
+        for n, group in enumerate(groups)
+    ]
+    last = (groups[-1].after, groups[-1].members[-1], None) if groups else (sentence.tokens, None, None)
+    for tokens, before, after in (*gaps, last):
+        phrases: list[list[Token]] = [[]]
+        for number, token in enumerate(tokens):
+            if token.word not in PAUSES | CONJUNCTIONS | RELATIVES:
+                phrases[-1].append(token)
+            elif number < len(tokens) - 1:
+                phrases.append([])
+        for number, phrase in enumerate(phrases, 1):
+            yield phrase, before if number == 1 else None, after if number == len(phrases) else None
 
 
 def _qualifies_kind(token: Token, phrase: Sequence[Token]) -> bool:

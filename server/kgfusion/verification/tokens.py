@@ -70,5 +70,8 @@ def _is_abbreviated(tokens: list[Token], text: str, dot: int) -> bool:
         return following.isdigit()
     initial = last.capital and len(last.word) == 1
     return (
-        initial or last.word in _ABBREVIATIONS or following == "," or (last.capital and following.islower())
+        initial
+        or last.word in _ABBREVIATIONS
+        or following == ","
+        or (last.capital and following.islower() and len(last.word) < 5)
     )

@@ -7,6 +7,8 @@ from importlib.resources import files
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
+from kgfusion.matching.relation_keys import singular
+
 # What is left of a word without its "-er" must be this long: "owner" gives "own", and "her" is kept.
 _SHORTEST_ROOT = 3
 
@@ -34,10 +36,10 @@ class Wording:
         self.grammar = listed("grammar") | self.auxiliaries | self.prepositions
         self.chat, self.doubting, self.denying = listed("chat"), listed("doubting"), listed("denying")
         self.comparing, self.adding, self.unlike = listed("comparing"), listed("adding"), listed("unlike")
-        self.heads = listed("heads")
+        self.heads, self._past = listed("heads"), listed("past")
         self.peoples = {people: country for country, people in pairs("peoples")}
-        self._kinds = frozenset(map(self.root, listed("kinds")))
-        self._light = frozenset(map(self.root, listed("light"))) | self._kinds
+        self._kinds = listed("kinds")
+        self._light = frozenset(map(self.root, listed("light")))
         self.cues: dict[frozenset[str], set[str]] = defaultdict(set)
         """By the roots of some words of a relation's name, the roots that state it."""
         for name, word in pairs("cues"):
@@ -45,20 +47,21 @@ class Wording:
         self._relational = frozenset[str]().union(*self.cues, *self.cues.values())
 
     def is_kind(self, word: str) -> bool:
-        return self.root(word) in self._kinds and not word.endswith(("ed", "ing"))
+        return word in self._kinds or singular(word) in self._kinds
 
     def is_light(self, word: str) -> bool:
         """Whether the word claims nothing by itself."""
-        return word in self.grammar or self.root(word) in self._light
+        return word in self.grammar or self.is_kind(word) or self.root(word) in self._light
 
     def is_relational(self, word: str) -> bool:
         return self.root(word) in self._relational
 
     def is_verb(self, word: str) -> bool:
         """Whether the word looks like the start of a predicate."""
-        if word in self.auxiliaries or word.endswith("ed") or self._base.get(word, word)[-2:] != word[-2:]:
-            return not word.endswith(("or", "er", "ion", "th", "ght")) or word.endswith("ught")
-        return word.endswith("s") and word not in self.grammar and not self.is_kind(word)
+        if word in self.auxiliaries or word in self._past or (word.endswith("ed") and word != "speed"):
+            return True
+        plural = word.endswith(("ers", "ors", "ss", "us", "is", "'s")) or self.is_kind(word)
+        return word.endswith("s") and word.isalpha() and word not in self.grammar and not plural
 
     def _root(self, word: str) -> str:
         """The part that "direct", "directed" and "director" share."""
