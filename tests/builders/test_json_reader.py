@@ -80,3 +80,9 @@ def test_json_lines_are_placed_by_line():
 )
 def test_broken_json_is_refused(text, message):
     assert refusal("a.json", text) == message
+
+
+def test_sparql_results_give_their_values():
+    row = '{"name": {"type": "literal", "value": "Amber"}, "staff": {"type": "literal", "value": "5"}}'
+    document = f'{{"head": {{"vars": ["name", "staff"]}}, "results": {{"bindings": [{row}]}}}}'
+    assert read("a.json", document).facts() == [("Amber", "staff", "5")]

@@ -75,3 +75,8 @@ def test_a_syntax_error_is_placed():
     assert refusal("a.ttl", f"{STATEMENT} .\nex:a ex:b 1 .\n").startswith(
         "line 2: not valid Turtle: The prefix ex:"
     )
+
+
+def test_json_ld_keeps_a_bare_number_in_plain_digits():
+    document = '{"@context": {"@vocab": "http://example.org/"}, "name": "Amber", "sales": 1234.5}'
+    assert read("a.jsonld", document).facts() == [("Amber", "sales", "1234.5")]

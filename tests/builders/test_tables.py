@@ -17,6 +17,8 @@ TABLE = "firm,city,staff\nAmber,Oslo,12\nCedar,Lima,30\n"
         (TABLE.replace("Cedar", "firm,city,staff\nCedar"), {"repeats of the header": 1}),
         (TABLE + "Total,,42\n", {"rows of totals": 1}),
         (TABLE.replace("12", "12,,"), {}),
+        (TABLE.replace("Amber", "----,----,-----\nAmber") + "\n(2 rows affected)\n", {"rows of totals": 1}),
+        (TABLE.replace("12", '="12"'), {}),
     ],
 )
 def test_rows_that_are_not_data(text, skipped):
@@ -45,8 +47,37 @@ def test_a_row_longer_than_the_header_is_refused():
     )
 
 
-def test_a_table_without_a_header_is_refused():
-    assert "add a header row" in refusal("a.csv", "Amber,Oslo,1990\nCedar,Lima,1985\nDelta,Rome,2001\n")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Amber,Oslo,1990\nCedar,Lima,1985\nDelta,Rome,2001\n",
+        "Amber,Oslo,5\nCedar,Lima,1200\nDelta,Rome,33\n",
+        "Amber,Oslo,Norway\nCedar,Lima,Peru\nDelta,Bergen,Norway\n",
+        "Ida Berg,ida@example.org\nMei Lund,mei@example.org\n",
+    ],
+)
+def test_a_table_without_a_header_is_refused(text):
+    assert "add a header row" in refusal("a.csv", text)
+
+
+@pytest.mark.parametrize(
+    ("header", "relations"),
+    [
+        ("Firm,Sales,,Staff\n,2023,2024,", ["Sales.2023", "Sales.2024", "Staff"]),
+        ("Firm,Sales,,Staff\nFirm,home,abroad,all", ["Sales.home", "Sales.abroad", "Staff (all)"]),
+        (",Sales,,Staff\nname,home,abroad,all", ["Sales.home", "Sales.abroad", "Staff (all)"]),
+        (",Sales,,Staff,\nname,2023,2024,2023,2024", ["Sales.2023", "Sales.2024", "Staff.2023"]),
+        ("name,height,mass,doors\n,m,[kg],", ["height (m)", "mass (kg)", "doors"]),
+    ],
+)
+def test_a_header_may_have_two_rows(header, relations):
+    graph = read("a.csv", header + "\nAmber,10,12,5\nCedar,20,22,7\n")
+    assert graph.names == ["Amber", "Cedar"]
+    assert [fact[1:] for fact in graph.facts()[:3]] == list(zip(relations, ["10", "12", "5"], strict=True))
+
+
+def test_a_first_row_of_placeholders_is_no_header():
+    assert read("a.csv", "name,staff,sales\nAmber,n/a,unknown\nCedar,20,22\nDelta,1,2\n").names[0] == "Amber"
 
 
 def test_a_second_table_is_refused():

@@ -70,3 +70,15 @@ def test_external_entities_are_not_opened(tmp_path, filename):
     other.write_text("Oslo")
     text = f'<!DOCTYPE a [<!ENTITY x SYSTEM "{other.as_uri()}">]><a><name>&x;</name></a>'
     assert "declared in the file itself" in refusal(filename, text)
+
+
+@pytest.mark.parametrize(
+    "body", ["<Oslo><size>7</size></Oslo><Lima><size>9</size></Lima>", '<Oslo size="7"/><Lima size="9"/>']
+)
+def test_tags_may_name_the_records(body):
+    assert read("a.xml", f"<cities>{body}</cities>").facts() == [("Oslo", "size", "7"), ("Lima", "size", "9")]
+
+
+def test_other_formats_in_xml_are_named():
+    assert "OWL/XML; save" in refusal("a.owl", '<Ontology xmlns="http://www.w3.org/2002/07/owl#"/>')
+    assert ".xlsx" in refusal("a.xml", '<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"/>')

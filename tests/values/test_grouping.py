@@ -46,6 +46,15 @@ def test_spellings_of_one_value(kind: Kind, texts: list[str], best: str) -> None
     [
         (Kind.PERSON, ["Omar Reyes", "Olga Reyes", "O. Reyes"]),
         (Kind.PERSON, ["Omar A. Reyes", "Omar B. Reyes"]),
+        (Kind.PERSON, ["George W. Bush", "George H. W. Bush"]),
+        (Kind.PERSON, ["John Hansen", "John Hanson"]),
+        (Kind.PERSON, ["Rajesh Kumar", "Ramesh Kumar"]),
+        (Kind.PERSON, ["Zhang Xiaoming", "Zhang Xiaoping"]),
+        (Kind.TIME, ["01/02/2024", "2 January 2024", "1 February 2024"]),
+        (Kind.TIME, ["01/02/2024", "02/01/2024"]),
+        (Kind.TIME, ["45324", "2024-02-01"]),
+        (Kind.NUMBER, ["1.234", "1234", "1.2340"]),
+        (Kind.NUMBER, ["(1,234.50)", "1234.5"]),
         (Kind.TEXT, ["Austria", "Australia"]),
         (Kind.TEXT, ["C", "C++", "C#"]),
         (Kind.TEXT, ["Portland, Oregon", "Portland, Maine", "Portland", "Oregon"]),
@@ -62,12 +71,12 @@ def test_different_values_stay_apart(kind: Kind, texts: list[str]) -> None:
 
 
 def test_similar_names_in_one_list_are_two_people() -> None:
-    assert len(grouped(Kind.PERSON, "Marta Berg", "Marja Berg").values) == 1
-    assert len(grouped(Kind.PERSON, "Marta Berg; Marja Berg", "Marta Berg").values) == 2
+    assert len(grouped(Kind.PERSON, "Mei Lindqvist", "Mei Lindquist").values) == 1
+    assert len(grouped(Kind.PERSON, "Mei Lindqvist; Mei Lindquist", "Mei Lindqvist").values) == 2
 
 
 def test_similar_names_in_one_record_are_two_people() -> None:
-    cells = [(text, Style(Kind.PERSON)) for text in ("Marta Berg", "Marja Berg")]
+    cells = [(text, Style(Kind.PERSON)) for text in ("Mei Lindqvist", "Mei Lindquist")]
     assert len(group(cells, ["a", "a"]).values) == 2
     assert len(group(cells, ["a", "b"]).values) == 1
 

@@ -74,3 +74,8 @@ def test_keys_agree_across_styles() -> None:
 )
 def test_typed(text: str, kind: Kind, value: object) -> None:
     assert typed(text, Style(kind)) == value
+
+
+def test_a_stated_number_does_not_settle_a_decimal_mark() -> None:
+    assert not agreement("1.25", "1,250", Style(Kind.NUMBER))
+    assert agreement("1250", "1,250", Style(Kind.NUMBER))

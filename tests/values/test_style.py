@@ -57,3 +57,9 @@ def test_a_style_survives_json() -> None:
     again = Style(**json.loads(json.dumps(asdict(style))))
     assert (again, hash(again)) == (style, hash(style))
     assert again.kind is Kind.TIME
+
+
+def test_round_thousands_beside_bare_numbers_show_that_points_group() -> None:
+    assert infer_style("staff", ["1.200", "35", "15.000"]).decimal_comma is True
+    assert infer_style("mass", ["1.200", "35.000"]).decimal_comma is None
+    assert infer_style("mass", ["1.200", "35", "0.5"]).decimal_comma is False

@@ -16,6 +16,7 @@ SEPARATORS = "\t;,|"
 """In order of preference on a tie: values often hold commas and bars, and seldom tabs."""
 
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')  # How exports stop Excel from dropping leading zeros.
 
 # The csv module has one limit for the whole process, of 128 KB by default.
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_VALUE_CHARS))
@@ -80,6 +81,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                 place,
             )
         width, previous = (len(cells) if previous in (0, len(cells)) else 0), len(cells)
+        if '="' in taken[0]:
+            cells = [_KEPT_AS_TEXT.sub(r"\1", cell) for cell in cells]
         yield Row(list(map(trimmed, cells)), place)
 
 

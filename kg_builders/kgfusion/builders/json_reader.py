@@ -12,6 +12,7 @@ from kgfusion.builders.records import OUTSIDE_RECORDS, Fields, Record, trimmed
 from kgfusion.builders.tables import Row, records_of, table_of
 from kgfusion.builders.upload import Upload
 
+_TERM_KEYS = frozenset({"type", "value", "datatype", "xml:lang"})
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
@@ -133,11 +134,20 @@ def _fields(members: Object, depth: int, place: str) -> Fields:
         key = _text(key, place) or "unnamed"
         if isinstance(value, list):
             fields += _fields(tuple([(key, item) for item in value]), depth + 1, place)
+        elif isinstance(value, tuple) and (term := _rdf_term(value)) is not None:
+            fields.append((key, _text(term, place)))
         elif isinstance(value, tuple):
             fields.append((key, _fields(value, depth + 1, place)))
         else:
             fields.append((key, _text(value, place)))
     return tuple(fields)
+
+
+def _rdf_term(members: Object) -> Json:
+    """The value of `{"type": "literal", "value": "Oslo"}`, as SPARQL endpoints write each cell."""
+    term = dict(members)
+    is_term = term.keys() <= _TERM_KEYS and term.get("type") in ("literal", "typed-literal", "uri", "bnode")
+    return term["value"] if is_term and isinstance(term.get("value"), str) else None
 
 
 def _text(value: Json, place: str) -> str:

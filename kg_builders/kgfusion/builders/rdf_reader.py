@@ -3,10 +3,11 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import chain
 from typing import IO, cast
 
-from pyoxigraph import Quad, RdfFormat, parse
+from pyoxigraph import Literal, Quad, RdfFormat, parse
 
 from kgfusion.builders import limits
 from kgfusion.builders.graph import ReadError
@@ -16,6 +17,8 @@ BASE_IRI = "urn:kgfusion:/"
 """Relative IRIs resolve against this, since an upload has no address."""
 
 _UNDEFINED = "urn:kgfusion:undefined:"
+_DOUBLE = "http://www.w3.org/2001/XMLSchema#double"
+_CANONICAL = re.compile(r"-?\d\.\d+E(?:-?\d|1\d)")
 _INHERITED = ("{http://www.w3.org/XML/1998/namespace}base", "{http://www.w3.org/XML/1998/namespace}lang")
 
 
@@ -57,7 +60,16 @@ def json_ld(upload: Upload) -> Iterator[tuple[Quad, str]]:
     if undefined := undefined_keys(upload.during(0, 0)):
         upload.report.skipped["values of keys that the @context does not define"] += undefined
     for number, (quad, _) in enumerate(_quads(upload.text(), RdfFormat.JSON_LD), 1):
-        yield quad, f"triple {number}"
+        yield _in_plain_digits(quad), f"triple {number}"
+
+
+def _in_plain_digits(quad: Quad) -> Quad:
+    """JSON-LD turns a bare 1234.5 into 1.2345E3, which is not what the file said."""
+    term = quad.object
+    if isinstance(term, Literal) and term.datatype.value == _DOUBLE and _CANONICAL.fullmatch(term.value):
+        plain = Literal(f"{Decimal(term.value):f}", datatype=term.datatype)
+        return Quad(quad.subject, quad.predicate, plain, quad.graph_name)
+    return quad
 
 
 def undefined_keys(upload: Upload) -> int:

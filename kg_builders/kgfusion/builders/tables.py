@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 
-from kgfusion.builders import field_words
+from kgfusion.builders import field_words, headers
 from kgfusion.builders.graph import ReadError, ReadReport
 from kgfusion.builders.records import Record
 
 HEAD_ROWS = 100
 """The rows that settle the header: more than any preamble, with some data after it."""
 
-_FIGURE = re.compile(r"[-+$€£]?\d[\d.,:/ -]*%?")
-_YEAR = re.compile(r"(1[89]|20)\d\d")
+_RULE = re.compile(r"[-+=:]{3,}")
+_ROW_COUNT = re.compile(r"\(\d+ rows?(?: affected)?\)")
 
 
 class Row(NamedTuple):
@@ -42,13 +42,27 @@ def table_of(name: str, grid: Iterable[Row], report: ReadReport) -> Table | None
         return None
     head = [first, *islice(rows, HEAD_ROWS)]
     start = header_index([row.cells for row in head])
+    written, body = head[start], head[start + 1 :]
+    if body and _RULE.fullmatch("".join(body[0].cells)) and "-" not in body[0].cells:
+        del body[0]  # Database shells underline the header.
+    names, below = written.cells, [row.cells for row in body if any(row.cells)]
+    repeated = [names]
+    if (
+        start
+        and sum(map(bool, head[start - 1].cells)) > 1
+        and headers.heads_groups(head[start - 1].cells, names)
+    ):
+        start -= 1
+        names = headers.joined(head[start].cells, names)
+    elif body and headers.continues(names, body[0].cells, below[1:]):
+        repeated.append(body.pop(0).cells)
+        names = headers.joined(*repeated)
+    elif headers.is_data(names, below):
+        raise ReadError("the first row holds values, not column names; add a header row", written.place)
     if titles := sum(any(row.cells) for row in head[:start]):
         report.skipped["rows above the header"] += titles
-    written, body = head[start], head[start + 1 :]
-    if _is_data(written.cells, [row.cells for row in body]):
-        raise ReadError("the first row holds values, not column names; add a header row", written.place)
-    header = [" ".join(cell.split()) or f"column {n}" for n, cell in enumerate(written.cells, 1)]
-    return Table(name, header, _body(chain(body, rows), written.cells, report))
+    header = [" ".join(cell.split()) or f"column {n}" for n, cell in enumerate(names, 1)]
+    return Table(name, header, _body(chain(body, rows), len(header), repeated, report))
 
 
 def records_of(tables: Iterable[Table]) -> Iterator[Record]:
@@ -81,31 +95,14 @@ def _is_preamble(cells: Sequence[str], following: Sequence[str], width: int) -> 
     return is_sparse or any(cell[0].isdigit() for cell in filled)
 
 
-def _is_data(cells: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
-    """Whether a would-be header has figures of the same form as those below them."""
-    figures = {n: cell for n, cell in enumerate(cells) if _FIGURE.fullmatch(cell) and cell != "0"}
-    forms = Counter(map(_form, figures.values()))
-    is_series = len(figures) > 1 and len(forms) == 1 and all(map(_YEAR.match, figures.values()))
-    if is_series or field_words.own_name(tuple(cells)):
-        return False
-    return any(
-        sum(n < len(row) and _form(row[n]) == _form(cell) for row in body) * 2 > len(body)
-        for n, cell in figures.items()
-    )
-
-
-def _form(cell: str) -> str:
-    return re.sub(r"\d", "0", cell)
-
-
-def _body(rows: Iterable[Row], header: list[str], report: ReadReport) -> Iterator[Row]:
+def _body(rows: Iterable[Row], width: int, header: list[list[str]], report: ReadReport) -> Iterator[Row]:
     before: Row | None = None
     last: Row | None = None
     after_gap = False
     for row in rows:
-        if len(row.cells) != len(header):
-            row = _fitted(row, len(header))
-        if row.cells == header:
+        if len(row.cells) != width:
+            row = _fitted(row, width)
+        if row.cells in header:
             report.skipped["repeats of the header"] += 1
         elif after_gap and field_words.own_name((row.cells[0],)):
             raise ReadError("a second table starts here; give it a sheet or a file of its own", row.place)
@@ -114,7 +111,7 @@ def _body(rows: Iterable[Row], header: list[str], report: ReadReport) -> Iterato
                 yield last
             before, last = last, row
         after_gap = not any(row.cells)
-    if before and last and _is_total(last.cells, before.cells):
+    if before and last and (_is_total(last.cells, before.cells) or _ROW_COUNT.fullmatch("".join(last.cells))):
         report.skipped["rows of totals"] += 1
     elif last:
         yield last
@@ -135,6 +132,6 @@ def _is_total(cells: list[str], above: list[str]) -> bool:
     label, *rest = filter(None, cells)
     return (
         field_words.first_among([label], field_words.TOTALS) is not None
-        and all(map(_FIGURE.fullmatch, rest))
+        and all(map(headers.FIGURE.fullmatch, rest))
         and 1 + len(rest) < sum(map(bool, above))
     )

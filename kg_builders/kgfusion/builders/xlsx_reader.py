@@ -27,6 +27,10 @@ _PADDED_COLUMNS = 256
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _MERGED_RANGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _BARE_FORMULA = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')
+_LOCALE = re.compile(r"\[\$-[^]]*\]|_.")
+_CURRENCY = re.compile(r'\[\$([^]-]+)|[A-Z]{0,2}[$€£¥₹₩₽]|"(?:CHF|EUR|GBP|USD)"')
+_DIGIT_MASK = re.compile(r"0+(?:[- ]0+)*")
 
 # openpyxl warns of styles and extensions that it would drop on saving. Nothing is saved here.
 warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
@@ -127,11 +131,24 @@ def _text(value: object, number_format: str | None) -> str:
             return str(value).upper()
         case datetime.datetime() if value.time() == datetime.time():
             return value.date().isoformat()
-        case int() if number_format and set(number_format) == {"0"}:
-            return str(value).zfill(len(number_format))
         case int() | float():
             number = Decimal(value if isinstance(value, int) else f"{value:.{EXCEL_DIGITS}g}")
-            if number_format and number_format.endswith("%"):
-                return f"{(number * 100).normalize():f}%"
-            return f"{number:f}"
+            return _number_text(number, (number_format or "").partition(";")[0])
     return str(value).replace("_x000D_", "").strip()
+
+
+def _number_text(number: Decimal, number_format: str) -> str:
+    """The number with what its format adds to its meaning: a percent sign, a currency or leading zeros."""
+    text = f"{number:f}"
+    if "%" in _LITERAL.sub("", number_format):
+        return f"{(number * 100).normalize():f}%"
+    if "%" in number_format:  # In quotes, the sign is shown and the number is not scaled.
+        return f"{text}%"
+    if found := _CURRENCY.search(_LOCALE.sub("", number_format)):
+        currency = found[1] or found[0].strip('"')
+        sign = "-" if number < 0 else ""
+        return f"{text} {currency}" if currency[-1].isalpha() else f"{sign}{currency}{text.lstrip('-')}"
+    mask = number_format.replace("\\", "")
+    if text.isdecimal() and _DIGIT_MASK.fullmatch(mask) and len(text) <= mask.count("0"):
+        return mask.replace("0", "{}").format(*text.zfill(mask.count("0")))
+    return text

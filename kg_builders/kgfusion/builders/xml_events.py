@@ -15,6 +15,12 @@ Element: TypeAlias = etree._Element
 
 RDF_ROOT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}RDF"
 
+# Roots of documents that are XML, but whose elements are neither records nor RDF.
+_OTHER_FORMATS = {
+    "{http://www.w3.org/2002/07/owl#}Ontology": "it is OWL/XML; save the ontology as RDF/XML or Turtle",
+    "{urn:schemas-microsoft-com:office:spreadsheet}Workbook": "it is an Excel 2003 sheet; save it as .xlsx",
+}
+
 # The text arrives decoded, so what the declaration says of its encoding no longer applies.
 _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>]*\?>")
 
@@ -44,6 +50,8 @@ def events(upload: Upload) -> Iterator[tuple[bool, int, Element]]:
                 raise limits.too_deep(place(element))
             if opening and depth == 0:
                 _refuse_markup_in_entities(element)
+                if element.tag in _OTHER_FORMATS:
+                    raise ReadError(_OTHER_FORMATS[element.tag])
             yield opening, depth, element
             depth += opening
 

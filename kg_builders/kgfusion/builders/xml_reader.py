@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from kgfusion.builders import field_words, xml_events
 from kgfusion.builders.records import OUTSIDE_RECORDS, Fields, Record, is_one_record, trimmed
@@ -67,6 +68,15 @@ class _Shape:
         listed = item.most > 1 or plural or item.name.casefold() in field_words.ENVELOPES
         return listed and not item.is_cell and not field_words.own_name(tuple(self.attributes))
 
+    @cached_property
+    def is_keyed(self) -> bool:
+        """`<cities><Oslo>…</Oslo><Lima>…</Lima>`: the tags name records, which have fields in common."""
+        parts = list(self.children.values())
+        if len(parts) < 2 or any(part.most > 1 or part.has_text or part.is_wrapper for part in parts):
+            return False
+        fields = [{*part.attributes, *part.children} for part in parts]
+        return all(fields) and sum(not a.isdisjoint(b) for a, b in pairwise(fields)) * 2 >= len(parts)
+
     def lists(self) -> dict[str, int]:
         """The greatest length of each list of objects, at any depth."""
         lists = {c.name: c.most for c in self.children.values() if c.most > 1 and c.is_object}
@@ -91,7 +101,11 @@ def records(upload: Upload) -> Iterator[Record]:
         if shape is open_record:
             open_record = None
             if fields := _fields(element, shape, is_record=True):
-                yield Record(fields, xml_events.place(element), shape.name)
+                kind = shape.name
+                if shapes[-1].is_keyed:
+                    named = field_words.own_name(tuple(name for name, _ in fields)) is not None
+                    kind, fields = shapes[-1].name, (("key" if named else "name", shape.name), *fields)
+                yield Record(fields, xml_events.place(element), kind)
         elif open_record:
             continue
         elif outside := len(_attributes(element)) + bool(trimmed(element.text)):
@@ -144,6 +158,8 @@ def _record_shapes(shape: _Shape, key: str) -> Iterator[_Shape]:
         is_record = is_one_record(fields if lists else [*fields, *shape.attributes], lists, key)
     if is_record:
         yield shape
+    elif shape.is_keyed:
+        yield from children
     elif inner := [found for child in children for found in _record_shapes(child, key)]:
         yield from inner
     elif len(children) == 1 and (children[0].is_object or children[0].most > 1):

@@ -11,6 +11,7 @@ _URL = re.compile(r"(?:https?://(?:www\.)?|www\.)([^\s/?#]+)([/?#]\S*)?", re.IGN
 _BARE_URL = re.compile(r"((?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,12})(/\S*)?", re.IGNORECASE)
 _EMAIL = re.compile(r"(?:mailto:)?([^\s@,;|]{1,64}@[\w-]{1,63}\.[\w.-]{2,190})", re.IGNORECASE)
 _SERIAL = re.compile(r"[+(]{0,2}\d[\d ()-]{7,30}\d")
+_AS_FLOAT = re.compile(r"(\d{4,20})\.0")  # How pandas saves a column of codes that has a gap.
 _LETTER_GAP = re.compile(r"(?<=[a-z]) (?=[a-z\d])|(?<=\d) (?=[a-z])")
 
 
@@ -40,10 +41,13 @@ def address_key(text: str, *, bare_hosts: bool = False) -> str | None:
 
 def code_key(text: str) -> str:
     """A code without its case and spacing: "C-37" is "c37", but "1-23" is not "12-3"."""
+    if whole := _AS_FLOAT.fullmatch(text):
+        text = whole[1]
     if known := isbn_key(text) or address_key(text, bare_hosts=True):
         return known
     if _SERIAL.fullmatch(text):
-        return "".join(filter(str.isdigit, text))
+        digits = "".join(filter(str.isdigit, text))
+        return isbn_key(digits) or digits  # One ten-digit number in eleven passes for an ISBN when bare.
     return _LETTER_GAP.sub("", text_key(fold(text)))
 
 

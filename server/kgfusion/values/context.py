@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from kgfusion.values.ambiguity import settle_numbers_among_dates, settle_orders
 from kgfusion.values.lists import split_list
-from kgfusion.values.moments import Moment
 from kgfusion.values.name_runs import KnownNames, glued_words, may_be_several
 from kgfusion.values.names import Name
 from kgfusion.values.reading import Reading, read, read_mention, read_names
@@ -33,7 +33,9 @@ def read_together(cells: Mapping[Cell, int]) -> list[Readings]:
     if Kind.PERSON in present:
         found = _split_runs(_unglue(found))
     if Kind.TIME in present:
-        found = _settle_dates(found)
+        found = settle_numbers_among_dates(found)
+    if len(found) > 1 and any(reading.swapped for readings in found for reading in readings):
+        found = settle_orders(found)
     if Kind.TEXT in present and len(found) > 1:
         found = _split_attested_lists(found)
     return found
@@ -81,26 +83,6 @@ def _split_runs(found: list[Readings]) -> list[Readings]:
         return [read_mention(reading.origin, piece) for piece in pieces] if len(pieces) > 1 else [reading]
 
     return [tuple(name for reading in readings for name in split(reading)) for readings in found]
-
-
-def _settle_dates(found: list[Readings]) -> list[Readings]:
-    """Read 03/04 in the order that another claim spells out, and 1971 among dates as a year."""
-    certain = {
-        r.meaning[:3]
-        for readings in found
-        for r in readings
-        if isinstance(r.meaning, Moment) and not r.swapped
-    }
-
-    def settle(reading: Reading) -> Reading:
-        moment, swapped = reading.meaning, reading.swapped
-        if swapped and isinstance(moment, Moment) and swapped[:3] in certain and moment[:3] not in certain:
-            return Reading(reading.text, swapped.key, Kind.TIME, swapped)
-        if reading.kind is Kind.NUMBER and reading.text.isdecimal():
-            return read(reading.text, Style(Kind.TIME))[0]
-        return reading
-
-    return [tuple(map(settle, readings)) for readings in found]
 
 
 def _split_attested_lists(found: list[Readings]) -> list[Readings]:

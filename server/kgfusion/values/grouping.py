@@ -10,7 +10,7 @@ from kgfusion.values.context import Cell, read_together
 from kgfusion.values.merging import Form, form_of, merge
 from kgfusion.values.moments import Moment
 from kgfusion.values.names import Name
-from kgfusion.values.quantities import Quantity
+from kgfusion.values.quantities import Quantity, reads_both_ways
 from kgfusion.values.reading import LONGEST_CACHED, Reading
 from kgfusion.values.style import Kind
 from kgfusion.values.support import VAGUER, support_among
@@ -98,7 +98,8 @@ def _best_spelling(counts: Mapping[Reading, int]) -> Reading:
 
     def rank(reading: Reading) -> tuple[object, ...]:
         text = reading.text
-        damaged = decoded(text) != text or any(mark in text for mark in "\ufffd?_*")
+        serial = reading.kind is Kind.TIME and text.isdecimal() and text != reading.key
+        damaged = serial or decoded(text) != text or any(mark in text for mark in "\ufffd?_*")
         one_case = text.isupper() or text.islower()
         # Between equals: a date in ISO 8601 or else the shortest, and otherwise the most detail and accents.
         dated = reading.kind is Kind.TIME
@@ -111,6 +112,7 @@ def _best_spelling(counts: Mapping[Reading, int]) -> Reading:
             -sum(by_word[word] for word in _name_words(reading)),
             one_case,
             -counts[reading],
+            reading.kind is Kind.NUMBER and "." in text and reads_both_ways(text),
             reading.kind in (Kind.PERSON, Kind.TEXT) and _INVERTED.fullmatch(text) is not None,
             plainer,
             text,

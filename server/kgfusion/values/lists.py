@@ -12,6 +12,13 @@ _SHARE_REORDERED = 0.3  # Of lists whose last item opens another. "City, Region"
 _BRACKETS = re.compile(r"\([^()]{0,200}\)|(?<=\d),(?=\d{3}\b)|,(?= ?(?i:inc|ltd|llc|co|jr|sr)\b)")
 _QUOTED_ITEM = r"""(?:"[^"]*"|'[^']*')"""
 _ARRAY = re.compile(rf"\[ ?{_QUOTED_ITEM}(?:, ?{_QUOTED_ITEM})* ?\]")
+_STREET = re.compile(
+    r"\d+\w?,? (?:[\w.']+ ){1,3}(?:st|street|rd|road|ave|avenue|blvd|boulevard|lane|drive|way|square)\b"
+    r"|\d+,? (?:rue|avenue|boulevard) "
+    r"|[\w -]{0,40}(?:stra(?:ss|ß)e|str\.|weg|platz|gata|gatan|veien|straat) \d",
+    re.IGNORECASE,
+)
+_CLAUSE = re.compile(r"(?:or|but|however),? |(?=[a-z])(?:\S+ )?(?:a|an|is|are|was|were|has|it) [a-z]")
 _FINAL_AND = re.compile(r"^(?:and|&) ")
 
 
@@ -28,6 +35,8 @@ def split_list(text: str, separators: str, *, prose: bool = True) -> list[str]:
         return [text]
     if prose and any(item.count(" ") >= _LONGEST_ITEM for item in items):
         return [text]
+    if prose and (any(map(_CLAUSE.match, items[1:])) or _is_address(items)):
+        return [text]
     return [_FINAL_AND.sub("", item) if i else item for i, item in enumerate(items) if item]
 
 
@@ -37,6 +46,11 @@ def lists_with(mark: str, samples: Sequence[str]) -> bool:
     ends = [(text_key(items[0]), text_key(items[-1])) for items in split if len(items) > 1]
     firsts = {first for first, last in ends if first != last}
     return sum(last in firsts and not last.isdigit() for _, last in ends) > _SHARE_REORDERED * len(ends)
+
+
+def _is_address(items: Sequence[str]) -> bool:
+    """One street among the parts makes one address, and several make a list of them."""
+    return len(items) > 1 and sum(bool(_STREET.match(item)) for item in items) == 1
 
 
 def _has_clause(items: Sequence[str]) -> bool:

@@ -63,7 +63,9 @@ def probe_keys(text: str) -> set[str]:
 def agreement(stated: str, value_text: str, style: Style) -> bool:
     """Whether everything that `stated` gives is among the values of `value_text`, which is in `style`."""
     # The user's spelling owes nothing to the source's order of day and month, or to its decimal mark.
-    own = replace(style, day_first=None, decimal_comma=None, padded_years=False)
+    own = replace(style, day_first=None, decimal_comma=False, padded_years=False)
+    # Nor does it settle that mark: to ask for 1.25 must not find a source's 1,250.
+    style = replace(style, decimal_comma=bool(style.decimal_comma))
     for stated_style in dict.fromkeys((own, style)):
         said, known = group([(stated, stated_style), (value_text, style)]).members
         if said and set(said) <= set(known):
@@ -121,7 +123,7 @@ def _shared_keys(reading: Reading) -> set[str]:
     found = {reading.key, _coarse_key(reading)}
     if isinstance(reading.meaning, Quantity):
         found.add(plain_number(reading.meaning.figure))
-    if reading.swapped:
+    if isinstance(reading.swapped, Moment):
         found.add(reading.swapped.calendar)
     return found
 

@@ -135,6 +135,8 @@ def _merge_keys(readings: Sequence[Reading], merged: Merged) -> None:
     for reading in readings:
         if isinstance(reading.meaning, Quantity) and reading.meaning.unit:
             by_figure.setdefault(reading.meaning.figure, set()).add(reading.key)
+            if reading.meaning.unit == "%":  # A spreadsheet keeps 12.5% as 0.125.
+                by_figure.setdefault(reading.meaning.figure / 100, set()).add(reading.key)
     for reading in readings:
         if isinstance(reading.meaning, Quantity) and not reading.meaning.unit:
             keys = by_figure.get(reading.meaning.figure, set())

@@ -8,39 +8,19 @@ from datetime import date
 from functools import cache
 from typing import Any, NamedTuple
 
+from kgfusion.values.calendar_words import ALSO_WORDS, MONTHS, WEEKDAYS
 from kgfusion.values.text import fold
 
 MINUTES_PER_DAY = 24 * 60
 _LONGEST = 80  # No spelling of a date is longer; prose that holds one is.
 _LAST_SHORT_YEAR = 39  # Two-digit years up to this one are 20xx, and later ones 19xx.
 _LEAP_YEAR = 2000  # Stands in for a missing year, so that 29 February is allowed.
-_MONTHS = {
-    name: number
-    for number, names in enumerate(
-        (
-            "jan january januar janvier enero gennaio janeiro januari",
-            "feb february februar fevrier febrero febbraio fevereiro februari",
-            "mar march marz mars marzo marco maart",
-            "apr april avril abril aprile",
-            "may mai mayo maggio maio mei",
-            "jun june juni juin junio giugno junho",
-            "jul july juli juillet julio luglio julho",
-            "aug august aout agosto augustus",
-            "sep sept september septembre septiembre settembre setembro",
-            "oct october okt oktober octobre octubre ottobre outubro",
-            "nov november novembre noviembre novembro",
-            "dec december dez dezember decembre diciembre dicembre dezembro",
-        ),
-        start=1,
-    )
-    for name in names.split()
-}
 # Hours from UTC. Abbreviations that name several zones (CST, IST, BST, AST) are read but say nothing.
 _ZONES = {
     "z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "kst": 9, "aest": 10,
     "aedt": 11, "est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "hst": -10,
 }  # fmt: skip
-_MONTH = "(?P<month>" + "|".join(sorted(_MONTHS, key=len, reverse=True)) + r")(?![a-z])\.?"
+_MONTH = "(?P<month>" + "|".join(sorted(MONTHS, key=len, reverse=True)) + r")(?![a-z])\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?(?!\d)"
 _ZONE = r"(?:z|utc|gmt|[a-z]{1,3}[sd]t|[ce]et|[ecmp]t)\b"
 _CLOCK = re.compile(
@@ -50,21 +30,22 @@ _CLOCK = re.compile(
     r"(?:(?P<sign>[-+])(?P<hours>[01]?\d):?(?P<minutes>[03]0|45)?(?![\d:/-]))?\)?)?"
 )
 _DATES = (
-    r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
-    r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)",
-    rf"(?P<year>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
+    r"(?P<year>\d{4})(?P<mark>[-/.]|\. )(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
+    r"(?P<first>\d\d?)(?P<mark>[-/.]|\. )(?P<second>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)",
+    rf"(?P<year>\d{{4}})(?:[-/ ]|\. ){_MONTH}(?:[-/ ]{_DAY})?",
     rf"{_DAY}(?:[-/. ]{{0,2}}| of | de ){_MONTH}(?:(?:[-/, ]{{0,2}}| de )(?P<year>\d{{4}}|\d\d))?",
     rf"{_MONTH}[-/ ]?{_DAY}(?:[-/, ]{{1,2}}(?P<year>\d{{4}}|\d\d))?",
     rf"{_MONTH}(?:[-/, ]{{1,2}}| of | de )(?P<year>\d{{4}})",
-    r"(?P<year>\d{4})年(?P<month>\d\d?)月(?:(?P<day>\d\d?)日)?",
+    r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월](?: ?(?P<day>\d\d?)[日일])?",
     r"(?P<year>[12]\d{3})[-/](?P<month>[01]\d)",
     r"(?P<month>\d\d?)/(?P<year>[12]\d{3})",
     r"(?P<year>[12]\d{3})(?P<month>[01]\d)(?P<day>[0-3]\d)",
     r"(?P<year>[12]\d{3})",
 )
 _YEARLESS = re.compile(r"(?P<first>\d\d?)(?P<mark>/)(?P<second>\d\d?)")
+_FINAL_YEAR = re.compile(r" ?[12]\d{3}")
 _FILLER = re.compile(
-    r"\([^()]*\)|\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
+    rf"\([^()]*\)|\b(?:{WEEKDAYS}|г|года|р|року|r|roku|le|den"
     r"|t|at|on|the|c|ca|circa|h|hrs|uhr|local|estimated|actual|scheduled)\b|[-,.*@]"
 )
 
@@ -125,7 +106,7 @@ def scan_moment(text: str, day_first: bool | None = None) -> Scan | None:
     timed = _CLOCK.search(plain)
     if timed:
         clock = _clock(timed)
-        plain = f"{plain[: timed.start()]} {plain[timed.end() :]}"
+        plain = _without_clock(plain, timed)
     if clock is None:
         return None
     found = next(filter(None, (form.search(plain) for form in _date_forms())), None)
@@ -139,7 +120,9 @@ def scan_moment(text: str, day_first: bool | None = None) -> Scan | None:
     year = _year(parts.get("year"))
     if "first" not in parts:
         month = parts.get("month")
-        month_number = (_MONTHS.get(month) or int(month)) if month else None
+        if month in ALSO_WORDS and not (year and parts.get("day")):
+            return None
+        month_number = (MONTHS.get(month) or int(month)) if month else None
         moment = Moment(year, month_number, int(parts["day"]) if parts.get("day") else None, *clock)
         return Scan(moment, left) if _exists(moment) else None
     first, second = int(parts["first"]), int(parts["second"])
@@ -149,7 +132,7 @@ def scan_moment(text: str, day_first: bool | None = None) -> Scan | None:
         return Scan(orders[possible[0]], left, possible[0]) if possible else None
     if day_first is not None:
         return Scan(orders[day_first], left)
-    dotted = parts["mark"] == "."
+    dotted = parts["mark"][0] == "."
     return Scan(orders[dotted], left, swapped=orders[not dotted])
 
 
@@ -163,6 +146,12 @@ def may_coincide(a: Moment, b: Moment) -> bool:
 @cache
 def _date_forms() -> tuple[re.Pattern[str], ...]:
     return tuple(re.compile(rf"(?<![\da-z]){form}(?!\d)") for form in _DATES)
+
+
+def _without_clock(plain: str, timed: re.Match[str]) -> str:
+    """A gap is left, so that nothing joins across it but the year of "Feb 1 09:30:00 UTC 2024"."""
+    before, after = plain[: timed.start()], plain[timed.end() :]
+    return before + after.strip() if _FINAL_YEAR.fullmatch(after) else f"{before} {after}"
 
 
 def _clock(found: re.Match[str]) -> tuple[int, int | None, int | None] | None:

@@ -11,6 +11,7 @@ _SHORTEST_TYPO = 5  # One letter is all that tells shorter names apart: Ida and 
 _SHORTEST_DOUBLE_TYPO = 10  # Words this long are seldom two edits from another name.
 _SHORTEST_PREFIX = 3  # Tim for Timothy, but not Jo for John.
 _ENDINGS = "aeiouy"  # A changed last vowel makes another name: Mario, Maria; Ivanov, Ivanova.
+_SOUND_ALIKE = frozenset({"ck", "cs", "fv", "ij", "iy", "jy", "kq", "sz", "uv", "vw"})  # In transliteration.
 _PET_FORM = re.compile(r"(\w{2,3}([bdmn]))\2(?:ie|y)")
 
 
@@ -56,6 +57,8 @@ def same_person(a: Name, b: Name) -> bool:
         return True
     if any(len(x.words) == 1 and x.words[0] in remnants(y) for x, y in ((a, b), (b, a))):
         return True
+    if _initials_differ(a, b):
+        return False
     left, right = list(a.words), list(b.words)
     if not _pair_off(left, right, lambda x, y: x == y and not _is_initial(x)):
         return False
@@ -103,6 +106,15 @@ def _is_initial(word: str) -> bool:
     return len(word) == 1 and word.islower()
 
 
+def _initials_differ(a: Name, b: Name) -> bool:
+    """George W. Bush is not George H. W. Bush, though he may be George Bush."""
+    if len(a.spelled) < 2 or a.spelled != b.spelled:
+        return False
+    ours, theirs = (sorted(filter(_is_initial, name.words)) for name in (a, b))
+    firsts = {next(filter(_is_initial, name.words), "") for name in (a, b)}
+    return bool(ours and theirs) and ours != theirs and len(firsts) > 1
+
+
 def _abbreviates(initial: str, word: str) -> bool:
     return initial == word[0]
 
@@ -128,6 +140,10 @@ def _is_variant(a: str, b: str) -> bool:
         return False
     if a.rstrip(_ENDINGS) == b.rstrip(_ENDINGS):
         return False
+    if len(a) == len(b) < _SHORTEST_DOUBLE_TYPO:
+        changed = ["".join(sorted(pair)) for pair in zip(a, b, strict=True) if pair[0] != pair[1]]
+        if len(changed) == 1:  # Hansen and Hanson, Rajesh and Ramesh: a changed letter makes another name.
+            return changed[0] in _SOUND_ALIKE
     from rapidfuzz.distance import OSA
 
     return OSA.distance(a, b) <= (2 if len(short) >= _SHORTEST_DOUBLE_TYPO else 1)

@@ -7,8 +7,10 @@ from kgfusion.values.text import fold
 _LONGEST = 48  # Anything longer is prose that happens to start like a placeholder.
 _MARKS = " \t\r\n\xa0-_?.*/\\()[]<>\"'\ufffd…,;:|"
 _PLACEHOLDER = re.compile(
-    r"n[/.] ?[ad]|#n/a|#(?:value|ref|null|div/0)!|#name|null|none|nil|undefined|unknown|unspecified"
-    r"|unavailable|tb[adc]|et\.? ?al|and others|etc|0000-00-00(?: 00:00:00)?|unbekannt|inconnu|desconocido"
+    r"n[/.] ?[ad]|#n/a|#(?:value|ref|null|div/0|num|spill|calc)!|#name|null|none|nil|undefined|unknown"
+    r"|unspecified|unavailable|tb[adc]|et\.? ?al|and others|etc|0000-00-00(?: 00:00:00)?"
+    r"|unbekannt|inconnu|desconocido"
+    r"|#(?:nv|n/d|n/b|н/д)|#(?:wert|bezug|zahl|valeur|¡?valor|valore)!|#{4,}|k\. ?a|keine angaben?"
     r"|to be (?:announced|confirmed|determined)|(?:author|date|name|result|value) unknown|unknown author"
     r"|no (?:author|data|date|info|information|value)(?: available| given| listed)?"
     r"|not (?:yet )?(?:applicable|available|disclosed|given|known|listed|provided|reported|specified|stated)"

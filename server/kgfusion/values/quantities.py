@@ -20,10 +20,24 @@ _NUMBER = re.compile(
 _UNIT = re.compile(r"""[%"']|°?[^\W\d_]+[23]?(?:[ /][^\W\d_]+[23]?)?""")
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:(?:[,'’ ]\d{3})+|(?:,\d\d)+,\d{3}))(?:\.\d+)?")
 _WITH_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(?:,\d+)?")
+_BOTH_WAYS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])")
 _SEPARATORS = str.maketrans("", "", ",'’ ")
+_BARE = re.compile(r"[0-9.,]+")
+# Full-width, Arabic, Persian and Devanagari digits, with their marks.
+_TO_ASCII = str.maketrans(
+    {chr(zero + digit): str(digit) for zero in (0xFF10, 0x0660, 0x06F0, 0x0966) for digit in range(10)}
+    | dict(zip("．，－％￥\u066b\u066c", ".,-%¥.,", strict=True))
+)
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _UNITS_TOO = frozenset({"m", "mm", "t", "T", "b", "mil"})  # Magnitudes only among sums and counts.
-_REMARK = re.compile(r"(?<=.) ?(?:\([^()]*\)|\[[^][]*\])$")
+_REMARK = re.compile(r"(?<=[^\s$€£¥]) ?(?:\([^()]*\)|\[[^][]*\])$")
+# Amounts as ledgers write them: (1,234.50) and 1234.50- are negative, and 12,- has no cents.
+_LEDGER_FORMS = (
+    (re.compile(r"([$€£¥]?) ?\((?=.*(?:[$€£¥%]|\d[.,]\d))([$€£¥]?\d[\d.,]*(?: ?[€%])?)\)"), r"-\1\2"),
+    (re.compile(r"(\d[\d.,]*[.,]\d\d?)-"), r"-\1"),
+    (re.compile(r"(\D{0,4}\d[\d.'’ ]*)[.,][-–—]{1,2}( ?\D{0,4})"), r"\1\2"),
+    (re.compile(r"–(\d.*)"), r"-\1"),
+)
 # Measures written in two units, each with the smaller unit and how many of it make the larger.
 _MIXED = (
     (re.compile(r"(\d+) ?h(?:rs?|ours?)?,? ?(\d\d?) ?m(?:ins?|inutes?)?\.?"), "min", 60),
@@ -93,6 +107,11 @@ def parse_quantity(
     return Quantity(number, unit.casefold(), number, step) if found["gap"] else None
 
 
+def reads_both_ways(text: str) -> bool:
+    """Whether a number's only mark could be decimal or could group thousands."""
+    return _BOTH_WAYS.search(text) is not None
+
+
 def looks_numeric(text: str) -> bool:
     """A cheap test that every quantity passes, and that loads no table of units."""
     return _match(text) is not None
@@ -120,6 +139,13 @@ def _match(text: str) -> re.Match[str] | None:
     if len(text) > _LONGEST:
         return None
     text = " ".join(decoded(text).split())
+    if bare := _BARE.fullmatch(text) and _NUMBER.fullmatch(text):
+        return bare
+    if not text.isascii():
+        text = text.translate(_TO_ASCII)
+    for form, plain in _LEDGER_FORMS:
+        if entry := form.fullmatch(text):
+            text = entry.expand(plain)
     for form, unit, ratio in _MIXED:
         if mixed := form.fullmatch(text):
             text = f"{int(mixed[1]) * ratio + int(mixed[2])} {unit}"

@@ -12,7 +12,7 @@ from kgfusion.values.moments import Moment, scan_moment
 from kgfusion.values.name_lists import Mention, is_organisation, mentions, name_of
 from kgfusion.values.names import Name
 from kgfusion.values.placeholders import is_placeholder, says_no_value
-from kgfusion.values.quantities import Quantity, parse_quantity
+from kgfusion.values.quantities import Quantity, parse_quantity, reads_both_ways
 from kgfusion.values.style import BOOLEANS, Kind, Style
 from kgfusion.values.text import text_key, trimmed
 
@@ -28,8 +28,8 @@ _TRUTH = BOOLEANS | {"1": True, "0": False}
 class Reading(NamedTuple):
     """One value of a cell: its `text` as written, and what it means.
 
-    A name keeps its `mention`, whose offsets are into `origin`, and a date its `swapped` reading, because
-    the item's other claims may yet split the one or settle the other.
+    A name keeps its `mention`, whose offsets are into `origin`, and a date or a number its `swapped`
+    reading, because the item's other claims may yet split the one or settle the other.
     """
 
     text: str
@@ -38,7 +38,7 @@ class Reading(NamedTuple):
     meaning: Quantity | Moment | Name | bool | None = None
     mention: Mention = ()
     origin: str = ""
-    swapped: Moment | None = None
+    swapped: Moment | Quantity | None = None
 
 
 def read(text: str, style: Style) -> tuple[Reading, ...]:
@@ -65,7 +65,8 @@ def _read(text: str, style: Style) -> tuple[Reading, ...]:
     text = trimmed(text)
     items = [text]
     if not address_key(text):
-        items = split_list(text, SEPARATORS + style.separators, prose=style.kind is not Kind.PERSON)
+        separators = "|" if style.running_text else SEPARATORS + style.separators
+        items = split_list(text, separators, prose=style.kind is not Kind.PERSON)
     return tuple(
         reading
         for item in items
@@ -77,8 +78,8 @@ def _read(text: str, style: Style) -> tuple[Reading, ...]:
 def _anything(text: str, style: Style) -> list[Reading]:
     """Only spellings that leave no doubt are taken for numbers, dates or countries."""
     if _DIGIT.search(text):
-        if quantity := parse_quantity(text, style.decimal_comma, units=False):
-            return [Reading(text, quantity.key, Kind.NUMBER, quantity)]
+        if number := _quantity(text, style, units=False):
+            return [number]
         if isbn := isbn_key(text):
             return [Reading(text, isbn, Kind.CODE)]
         if not _VERSION.fullmatch(text) and "(" not in text and (found := _moments(text, style)):
@@ -101,9 +102,19 @@ def _people(text: str, style: Style) -> list[Reading]:
 
 
 def _number(text: str, style: Style) -> list[Reading]:
-    if quantity := parse_quantity(text, style.decimal_comma, millions=style.millions):
-        return [Reading(text, quantity.key, Kind.NUMBER, quantity)]
+    if number := _quantity(text, style, units=True):
+        return [number]
     return [] if says_no_value(text) else _anything(text, style)
+
+
+def _quantity(text: str, style: Style, *, units: bool) -> Reading | None:
+    millions = units and style.millions
+    quantity = parse_quantity(text, style.decimal_comma, units=units, millions=millions)
+    if quantity is None:
+        return None
+    undecided = style.decimal_comma is None and reads_both_ways(text)
+    swapped = parse_quantity(text, True, units=units, millions=millions) if undecided else None
+    return Reading(text, quantity.key, Kind.NUMBER, quantity, swapped=swapped)
 
 
 def _time(text: str, style: Style) -> list[Reading]:

@@ -15,14 +15,12 @@ from kgfusion.values.quantities import looks_numeric, parse_quantity, shows_deci
 from kgfusion.values.text import text_key, trimmed, words
 
 BOOLEANS = {
-    "true": True,
-    "yes": True,
-    "y": True,
-    "t": True,
-    "false": False,
-    "no": False,
-    "n": False,
-    "f": False,
+    word: truth
+    for truth, spellings in (
+        (True, "true yes y t wahr ja vrai oui verdadero sí vero sì verdadeiro sim waar истина да"),
+        (False, "false no n f falsch nein faux non falso não onwaar nee nej nei ложь нет"),
+    )
+    for word in spellings.split()
 }
 YEARS = range(1500, 2101)  # Whole numbers here are more often years than amounts.
 
@@ -39,6 +37,7 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z\d])")
 _CODE = re.compile(r"(?=.*\d)[A-Za-z]{0,5}[- ]?\d[A-Za-z\d./_-]*|(?=.*\d)[A-Z\d_-]+|[A-Z]{1,4}")
 _INITIAL = re.compile(r"(?<![\w.])[^\W\d_]\.(?![^\W\d_]{1,2}\.)")
 _ORDERED_DATE = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d\d")
+_ROUND_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0")
 _PERSON_FIELDS = re.compile(
     r"\b(?:author|autor|auteur|writer|screenwriter|director|directed|regisseur|editor|translator|illustrator"
     r"|actor|actress|cast|starring|composer|creator|founder|inventor|architect|ceo|chairman|president|mayor"
@@ -52,6 +51,10 @@ _CODE_FIELDS = re.compile(
 _TIME_FIELDS = re.compile(r"year|date|\b(?:born|died|birth|death|founded|released|published|established)\b")
 _COUNTRY_FIELDS = re.compile(r"countr|\b(?:nation|nationality|citizenship|land|pays|pais)\b")
 _PLACE_FIELDS = re.compile(r"place|location|address|\b(?:city|cities|town|locality|region|headquarters|hq)\b")
+_RUNNING_FIELDS = re.compile(
+    r"\b(?:address|adresse|anschrift|direccion|street|description|beschreibung|descripcion|summary|abstract"
+    r"|synopsis|plot|overview|bio|biography|notes?|comments?|remarks?|review|motto|tagline|quote)(?: \d+)?$"
+)
 _SUM_FIELDS = re.compile(r"revenue|sales|budget|profit|income|assets|gross|funding|population|views")
 _LIST_FIELDS = re.compile(
     r"\b(?:genres?|tags|keywords|categories|languages?|topics|subjects|skills|ingredients|colou?rs)\b"
@@ -81,6 +84,7 @@ class Style:
 
     `separators` join lists here, beside those that always do. `short_codes` makes NA a value,
     `padded_years` makes 1 January stand for the whole year, and `millions` makes "5m" five million.
+    In `running_text`, such as an address or a description, semicolons and line breaks are punctuation.
     """
 
     kind: Kind = Kind.TEXT
@@ -90,6 +94,7 @@ class Style:
     short_codes: bool = False
     padded_years: bool = False
     millions: bool = False
+    running_text: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", Kind(self.kind))  # JSON brings it back as a plain string.
@@ -109,6 +114,7 @@ def infer_style(field_name: str, samples: Sequence[str]) -> Style:
         short_codes=two_letters if few else kind is Kind.COUNTRY or bool(_CODE_FIELDS.search(name)),
         padded_years=kind is Kind.TIME and _pads_years(few),
         millions=kind is Kind.NUMBER and (bool(_SUM_FIELDS.search(name)) or any(map(shows_magnitude, few))),
+        running_text=kind in (Kind.TEXT, Kind.PERSON) and bool(_RUNNING_FIELDS.search(name)),
     )
     return refine_style(style, given)
 
@@ -120,8 +126,17 @@ def refine_style(style: Style, samples: Sequence[str]) -> Style:
         return replace(style, day_first=_majority((s.day_first for s in scans if s), style.day_first))
     if style.kind is Kind.NUMBER:
         marks = (shows_decimal_comma(text) for text in samples if "," in text or "." in text)
-        return replace(style, decimal_comma=_majority(marks, style.decimal_comma))
+        default = True if style.decimal_comma is None and _groups_by_points(samples) else style.decimal_comma
+        return replace(style, decimal_comma=_majority(marks, default))
     return style
+
+
+def _groups_by_points(samples: Sequence[str]) -> bool:
+    """Beside a bare 35, 1.200 is a thousand and more: a decimal would be 1.2, or else 35 would be 35.000."""
+    bare = [text for text in samples if text.isdecimal()]
+    return (
+        bool(bare) and all(len(text) <= 3 for text in bare) and any(map(_ROUND_THOUSANDS.fullmatch, samples))
+    )
 
 
 def _kind(name: str, items: Sequence[str]) -> Kind:

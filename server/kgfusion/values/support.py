@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from typing import TypeVar
 
 from kgfusion.values.moments import Moment, may_coincide
@@ -16,7 +15,7 @@ _T = TypeVar("_T")
 VAGUER = 0.5  # A region for a town in it, a year for a day in it: true of other values as well.
 _SHORTER = 0.8  # "Portland" for "Portland, Oregon", 1.2 million for 1,234,567: hardly a disagreement.
 _NEAREST = 0.7  # For the smallest difference. It falls in a line to nothing at the limits below.
-_NEAR_SHARE = Decimal("0.03")  # Counts and measurements taken at different times differ by about this.
+_NEAR_SHARE = 0.03  # Counts and measurements taken at different times differ by about this.
 _NEAR_MINUTES = 10  # Clocks, and ways of timing one event, differ by about this.
 _SMALLEST_AMOUNT = 100  # Smaller whole numbers are ranks, labels and exact counts.
 _NEIGHBOURS = 6  # Values compared on each side in sorted order. Keeps the result sparse.
@@ -32,7 +31,8 @@ def support_among(values: Sequence[Reading]) -> Support:
         (pair for pair in quantities if _is_amount(pair[0])), key=lambda p: (p[0].unit, p[0].amount)
     )
     for (a, i), (b, j) in _neighbours(amounts):
-        support[i, j], support[j, i] = _between_amounts(a, b), _between_amounts(b, a)
+        if a.unit == b.unit:
+            support[i, j], support[j, i] = _between_amounts(a, b)
     times = [
         (v.meaning, i) for i, v in enumerate(values) if isinstance(v.meaning, Moment) and v.meaning.clock
     ]
@@ -55,13 +55,15 @@ def _is_amount(quantity: Quantity) -> bool:
     return abs(amount) >= _SMALLEST_AMOUNT and int(amount) not in YEARS
 
 
-def _between_amounts(claimed: Quantity, true: Quantity) -> float:
-    if claimed.unit != true.unit:
-        return 0.0
-    gap = abs(claimed.amount - true.amount)
-    if claimed.step > true.step and 2 * gap <= claimed.step:
-        return _SHORTER
-    return _NEAREST * float(1 - gap / (_NEAR_SHARE * max(abs(claimed.amount), abs(true.amount))))
+def _between_amounts(low: Quantity, high: Quantity) -> tuple[float, float]:
+    """How far the lower bears out the higher, and the reverse."""
+    gap = high.amount - low.amount
+    if not gap:
+        return _NEAREST, _NEAREST
+    near = _NEAREST * (1 - float(gap / max(-low.amount, high.amount)) / _NEAR_SHARE)
+    if low.step == high.step or 2 * gap > max(low.step, high.step):
+        return near, near
+    return (_SHORTER, near) if low.step > high.step else (near, _SHORTER)
 
 
 def _between_times(a: Moment, b: Moment) -> float:
