@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kgfusion.matching.names import parse, run_together
+from kgfusion.matching.relation_keys import singular
 from kgfusion.matching.thesaurus import thesaurus
 from kgfusion.query.explanation import MAX_NAMESAKES
 from kgfusion.query.graph import Fact, FusedGraph
@@ -29,6 +30,9 @@ QUALIFIED_NAMES = 4
 
 # A full stop after a longer word ends the sentence, even if a name would run on.
 ABBREVIATED = 5
+
+# More capitalised words than this are a name, however ordinary each is.
+LONGEST_TITLE = 2
 
 _WITHIN_NAMES = frozenset(
     {"of", "the", "de", "del", "della", "di", "da", "van", "von", "der", "la", "-", "&"}
@@ -80,8 +84,7 @@ class MentionFinder:
         self._stored_as: dict[str, str] = {}
         self._hints: dict[str, tuple[str, ...]] = {}
         self._values: dict[str, set[str]] = defaultdict(set)
-        names = (word for key in graph.vocabulary.by_key for word in key.split())
-        self._relation_roots = set(map(wording().root, names))
+        self._relation_words = {word for key in graph.vocabulary.by_key for word in key.split()}
         self._keys = dict(self._keyed_stretches())
         self._uncased = not any(token.capital and not token.opening for token in tokens) and text.islower()
 
@@ -148,7 +151,7 @@ class MentionFinder:
             words = tokens[stretch.first : stretch.last + 1] if key in stored else ()
             if not words or (all(english.is_light(t.word) for t in words) and not _is_marked(words)):
                 continue
-            lower = _is_lower(words[0]) or (_is_lower(words[-1]) and sum(t.capital for t in words) < 3)
+            lower = _is_lower(words[0]) or (_is_lower(words[-1]) and not _ends_in_kind(words))
             sentence_case = all(name == name.capitalize() and " " in name for name in stored[key])
             if not lower or sentence_case or self._uncased or words[0].quoted:
                 found.append(mention := self._mention(*stretch))
@@ -203,7 +206,7 @@ class MentionFinder:
     def _is_title(self, word: str) -> bool:
         """Whether a capitalised word is a kind of thing or a relation, and so no part of a name."""
         english = wording()
-        return english.root(word) in self._relation_roots or word in english.grammar or english.is_kind(word)
+        return singular(word) in self._relation_words or word in english.grammar or english.is_kind(word)
 
     def _fetch(self, names: Sequence[str]) -> None:
         new = [name for name in dict.fromkeys(names) if name not in self._entities]
@@ -315,7 +318,8 @@ class MentionFinder:
         names = [
             self._mention(run[0], run[-1])
             for run in runs
-            if not all(self._is_title(tokens[number].word) for number in run)
+            if len(run) > LONGEST_TITLE
+            or not all(self._is_title(tokens[number].word) for number in run)
             or country_of(text_key(self._mention(run[0], run[-1]).text))
         ]
         return sorted([*mentions, *names], key=lambda mention: mention.first)
@@ -325,6 +329,11 @@ def _is_fuller(name: str, said: str) -> bool:
     """Whether a person's name only adds middle names to the one said."""
     full, short = words_of(name), words_of(said)
     return len(full) > 2 and short == [full[0], full[-1]] and (full[0] in GIVEN_NAMES or len(full[1]) == 1)
+
+
+def _ends_in_kind(words: Sequence[Token]) -> bool:
+    """ "Vellmar airport" is a name for all its small letter, and so is a long one."""
+    return wording().is_kind(words[-1].word) or sum(token.capital for token in words) > 2
 
 
 def _is_lower(token: Token) -> bool:

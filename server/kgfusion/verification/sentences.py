@@ -279,7 +279,11 @@ def _opens_clause(before: Sequence[Token], *, is_first: bool) -> bool:
     for token in reversed(before):
         if token.word in PAUSES | CONJUNCTIONS | {"that", "where", "think", "believe", "neither"}:
             return True
-        if token.word in english.prepositions or token.word in (":", "'s") or english.is_verb(token.word):
+        if (
+            token.word in english.prepositions
+            or token.word in (":", "'s", "a", "an")
+            or english.is_verb(token.word)
+        ):
             return False
     return is_first
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kgfusion.values.text import words as words_of
-from kgfusion.verification.cues import cue
+from kgfusion.verification.cues import cue, is_role
 from kgfusion.verification.figures import NUMBER_WORDS, Shape
 from kgfusion.verification.judging import Judge, Stated
-from kgfusion.verification.linking import WORDS_READ, Link, Linker
+from kgfusion.verification.linking import Linker
 from kgfusion.verification.mentions import Mention, MentionFinder
-from kgfusion.verification.sentences import CONJUNCTIONS, PAUSES, RELATIVES, Group, Sentence, sentences
+from kgfusion.verification.readings import Link, Weigher
+from kgfusion.verification.sentences import CONJUNCTIONS, PAUSES, REACH, RELATIVES, Group, Sentence, sentences
 from kgfusion.verification.tokens import Token, tokenize
 from kgfusion.verification.verdicts import Checked, Span, Triple
 from kgfusion.verification.wording import wording
@@ -19,12 +20,15 @@ from kgfusion.verification.wording import wording
 AROUND = 4
 # Small talk may have this many words that are not its usual ones.
 STRAY_WORDS = 1
+# Words of one sentence that are searched for its relations. Real sentences are shorter.
+WORDS_READ = 128
 
 
 def check_prose(judge: Judge, text: str, skipped: Sequence[Span]) -> tuple[list[Checked], list[Span]]:
     """The claims outside the `skipped` spans, and the spans that may state a fact but gave no claim."""
     tokens = tokenize(text, skipped)
-    linker, unchecked = Linker(judge.graph), list[Span]()
+    weigher, unchecked = Weigher(judge.graph), list[Span]()
+    linker = Linker(weigher)
     found = sentences(tokens, MentionFinder(judge.graph, text, tokens).mentions())
     read = [(sentence, _asserted(sentence, linker.links(sentence))) for sentence in found]
     for number, (sentence, links) in enumerate(read):
@@ -32,7 +36,7 @@ def check_prose(judge: Judge, text: str, skipped: Sequence[Span]) -> tuple[list[
             around = [
                 link for _, some in read[max(number - AROUND, 0) : number + AROUND + 1] for link in some
             ]
-            unchecked += _left_over(sentence, links, around, linker)
+            unchecked += _left_over(sentence, links, around, weigher)
     return _judged(judge, [(s, link) for s, some in read for link in some]), _merged(text, unchecked)
 
 
@@ -159,7 +163,7 @@ def _is_small_talk(sentence: Sentence) -> bool:
 
 
 def _left_over(
-    sentence: Sentence, links: Sequence[Link], linked: Sequence[Link], linker: Linker
+    sentence: Sentence, links: Sequence[Link], linked: Sequence[Link], weigher: Weigher
 ) -> Iterator[Span]:
     """`links` are the sentence's own claims, and `linked` those of the sentences around it too."""
     if not links and _is_small_talk(sentence):
@@ -174,8 +178,14 @@ def _left_over(
             yield mention.span
     explained = set[str]().union(*spelt, english.adding | {"if"} if links else ())
     said_words = tuple(token.word for token in sentence.tokens if token.is_word)[:WORDS_READ]
+    for link in linked if links else ():
+        explained.update(
+            cue(weigher.names(link.fact), said_words).words
+            if not is_role(weigher.names(link.fact)[0])
+            else ()
+        )
     for link in links:
-        explained.update(link.cue.words, cue(linker.names(link.fact), said_words).words)
+        explained.update(link.cue.words, cue(weigher.names(link.fact), said_words).words)
         explained.update(english.denying if link.negated else ())
     roots = set(map(english.root, explained))
     for phrase, before, after in _phrases(sentence):
@@ -189,6 +199,9 @@ def _left_over(
         trails = before and before.span in ends and not any(english.is_verb(t.word) for t in phrase[:2])
         if (after and after.span in ends) or (trails and before and before.shape is not Shape.NAME):
             left = [token for token in left if _qualifies_kind(token, phrase) or _is_denial(token, phrase)]
+        left = [
+            token for token in left if not any(weigher.restates(link, token.word) for link in links[:REACH])
+        ]
         if left:
             yield Span(left[0].start, left[-1].end)
 

@@ -66,7 +66,7 @@ class Wording:
     def _root(self, word: str) -> str:
         """The part that "direct", "directed" and "director" share."""
         stem: str = EnglishStemmer().stemWord(self._base.get(word, word))  # A stemmer serves one thread.
-        for ending in ("er", "or", "e"):
+        for ending in ("er", "or", "e", "i"):
             if stem.endswith(ending) and len(stem) - len(ending) >= _SHORTEST_ROOT:
                 return stem.removesuffix(ending)
         return stem
