@@ -5,7 +5,7 @@ import io
 import json
 from contextlib import suppress
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kgfusion.builders.graph import ReadError
@@ -94,6 +94,7 @@ def test_any_grid(rows):
 
 @SEEDED
 @given(DOCUMENTS, st.sampled_from(["a.json", "a.jsonl", "a.jsonld"]))
+@example({"": ""}, "a.jsonld")
 def test_any_json(document, filename):
     read_or_refuse(filename, json.dumps(document))
 

@@ -97,3 +97,8 @@ def test_tables_can_be_read_without_making_a_graph(tmp_path):
     ]
     with pytest.raises(ReadError, match="a table is needed"):
         formats.read_tables(path, "a.json", ReadOptions(), ReadReport())
+
+
+@pytest.mark.parametrize("header", ["Region,Men,5", "Region,0-14,15-64", "Region,1,2"])
+def test_figures_may_name_columns(header):
+    assert read("a.csv", header + "\nNorth,1200,1300\nSouth,1400,1500\n").names == ["North", "South"]

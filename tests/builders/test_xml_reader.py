@@ -82,3 +82,8 @@ def test_tags_may_name_the_records(body):
 def test_other_formats_in_xml_are_named():
     assert "OWL/XML; save" in refusal("a.owl", '<Ontology xmlns="http://www.w3.org/2002/07/owl#"/>')
     assert ".xlsx" in refusal("a.xml", '<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"/>')
+
+
+def test_tags_that_group_records_do_not_name_them():
+    groups = "<north><firm><name>Amber</name></firm></north><south><firm><name>Cedar</name></firm></south>"
+    assert read("a.xml", f"<root>{groups}</root>").names == ["Amber", "Cedar"]

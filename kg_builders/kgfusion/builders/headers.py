@@ -10,6 +10,7 @@ from kgfusion.builders import field_words
 FIGURE = re.compile(r"[-+$€£]?\d[\d.,:/ -]*%?")
 
 _YEAR = re.compile(r"(1[89]|20)\d\d")
+_AMOUNT = re.compile(r"[-$€£]?[1-9][\d.,]*")
 _EMAIL = re.compile(r"[^\s@]+@[\w-]+\.[\w.-]+")
 _HEADINGS = field_words.THINGS | field_words.ATTRIBUTES | field_words.IDENTIFIERS
 
@@ -28,8 +29,11 @@ def is_data(cells: Cells, body: Sequence[Cells]) -> bool:
             return True
     if field_words.first_among(cells, _HEADINGS) or any(cell.islower() and cell.isalpha() for cell in cells):
         return False
+    over_figures = [cell for n, cell in enumerate(cells) if _holds_figures(body, n)]
+    if any(cell[:1].isalpha() for cell in over_figures):
+        return False
     others = [row for row in body if row[:1] != cells[:1]]
-    amounts = [n for n, cell in figures.items() if not _YEAR.match(cell) and _holds_figures(body, n)]
+    amounts = [cell for cell in over_figures if _AMOUNT.fullmatch(cell) and not _YEAR.match(cell)]
     return (
         0 < len(amounts) * 2 <= len(cells)
         or any(map(_EMAIL.fullmatch, cells))

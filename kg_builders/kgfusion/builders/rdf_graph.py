@@ -119,7 +119,7 @@ class _Resources:
             subject = ids.setdefault(node, len(ids))
             self.subjects.add(subject)
             if predicate not in self.relations:
-                self.relations[predicate] = local_name(predicate)
+                self.relations[predicate] = local_name(predicate) or "unnamed"
                 self._ranks[predicate] = self._rank(predicate)
             graph = graph_name.value if isinstance(graph_name, NamedNode) else ""
             if isinstance(term, Literal):

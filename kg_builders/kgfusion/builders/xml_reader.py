@@ -74,8 +74,9 @@ class _Shape:
         parts = list(self.children.values())
         if len(parts) < 2 or any(part.most > 1 or part.has_text or part.is_wrapper for part in parts):
             return False
-        fields = [{*part.attributes, *part.children} for part in parts]
-        return all(fields) and sum(not a.isdisjoint(b) for a, b in pairwise(fields)) * 2 >= len(parts)
+        fields = [part.attributes | {c.name for c in part.children.values() if c.has_text} for part in parts]
+        alike = sum(not a.isdisjoint(b) for a, b in pairwise(fields))
+        return all(fields) and alike * 2 >= len(parts) and not self.lists()
 
     def lists(self) -> dict[str, int]:
         """The greatest length of each list of objects, at any depth."""
