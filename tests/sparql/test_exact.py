@@ -143,6 +143,8 @@ def test_random_queries_agree_with_pyoxigraph(both):
     "query",
     [
         "SELECT * { ?a e:p ?b . ?c e:p ?b FILTER(sameTerm(?a, ?c)) }",
+        "SELECT * { ?a e:p ?b MINUS { e:n2 e:r ?b . ?a e:q ?b VALUES ?b { e:n0 e:n1 } } }",
+        "SELECT * { ?a e:q 2 { e:n1 e:r ?c OPTIONAL { ?a e:r ?b } ?a e:r ?c } }",
         "SELECT * { ?a ?b ?a }",
         "SELECT * { ?a ?a ?b }",
         "SELECT * { ?a e:p/^e:q ?b }",

@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 from rdflib import Graph
 
+from kgfusion.query.scan import Scan
 from kgfusion.query.spreadsheets import csv_line
 
 
@@ -30,6 +31,25 @@ def test_each_entity_comes_once_with_what_a_question_answers(cinema):
     veracity = round(cinema.ask("Heat", "director", learn=False).answers[0].veracity, 4)
     assert director["values"] == [{"value": "Michael Mann", "veracity": veracity, "sources": ["a", "b"]}]
     assert [value["value"] for value in director["rejected"]] == ["Paul Haggis"]
+
+
+def test_a_misspelt_name_that_comes_first_makes_no_second_entity(client, write):
+    for name, title in (
+        ("a", "The Glass Orchrad Returns Home"),
+        *((n, "The Glass Orchard Returns Home") for n in "bc"),
+    ):
+        client.add(write(f"{name}.csv", f"title,year,director\n{title},2006,Ilse Varga\n"))
+    [record] = map(json.loads, exported(client, "jsonl").splitlines())
+    assert (record["name"], record["sources"]) == ("The Glass Orchard Returns Home", ["a", "b", "c"])
+    assert len(client.query("SELECT ?f { ?f :year ?y }")) == 1
+
+
+def test_a_scan_meets_an_entity_whose_record_another_took_in_loosely():
+    scan = Scan()
+    assert scan.meets(1, {1: 1.0, 2: 0.6, 3: 0.85})
+    assert scan.meets(2, {2: 1.0, 4: 1.0})
+    assert not scan.meets(3, {3: 1.0, 1: 0.85})
+    assert not scan.meets(4, {2: 1.0, 4: 1.0})
 
 
 def test_turtle_keeps_links_types_and_sources(cinema):

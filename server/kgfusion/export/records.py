@@ -46,12 +46,12 @@ def relation_names(graph: FusedGraph) -> dict[str, str]:
     return names
 
 
-def unused_name(name: str, taken: set[str]) -> str:
+def unused_name(name: str, taken: set[str], numbered: str = "{} ({})") -> str:
     """Numbers the name if it is among those taken, and takes it."""
     chosen, number = name, 1
     while chosen in taken:
         number += 1
-        chosen = f"{name} ({number})"
+        chosen = numbered.format(name, number)
     taken.add(chosen)
     return chosen
 

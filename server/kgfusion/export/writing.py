@@ -9,17 +9,19 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from kgfusion.export.formats import LAYOUTS
-from kgfusion.export.records import fused_records, relation_names
+from kgfusion.export.records import fused_records, relation_names, unused_name
+from kgfusion.matching.identity import Entity
 from kgfusion.query.engine import Engine
 from kgfusion.query.graph import FusedGraph
-from kgfusion.query.scan import entities_by_record, member_ids
+from kgfusion.query.nodes import entity_iri
+from kgfusion.query.scan import entities_by_record, member_scores
 
 MAX_WORKERS = 4
 """Each holds a copy of the name index and of what has been learned."""
@@ -34,7 +36,8 @@ class Written(NamedTuple):
     """The entity of one record."""
 
     record: int
-    members: tuple[int, ...]
+    members: dict[int, float]
+    id: str
     text: str
     """Empty if there is nothing to export of it."""
 
@@ -49,8 +52,23 @@ class Writer:
         found = entities_by_record(self.graph, ids)
         distinct = {id(entity): entity for entity in found.values()}
         records = fused_records(self.graph, list(distinct.values()), self._names, self._contested_only)
-        texts = {key: self._write(r) if r else "" for key, r in zip(distinct, records, strict=True)}
-        return [Written(record, member_ids(entity), texts[id(entity)]) for record, entity in found.items()]
+        texts = {
+            key: (r.id, self._write(r)) if r else ("", "") for key, r in zip(distinct, records, strict=True)
+        }
+        return [
+            Written(record, member_scores(entity), *texts[id(entity)]) for record, entity in found.items()
+        ]
+
+    def rewrite(self, written: Written, without: Collection[int], taken: set[str]) -> str:
+        """The entity without the records that another has, and under an id that no other has."""
+        [whole] = entities_by_record(self.graph, [written.record]).values()
+        entity = Entity([member for member in whole.members if member.record.id not in without])
+        [record] = fused_records(self.graph, [entity], self._names, self._contested_only)
+        if record is None:
+            return ""
+        id = unused_name(record.id, taken, "{}-{}")
+        subject = record.subject if record.iri else entity_iri(self.graph, entity, id)
+        return self._write(record._replace(id=id, subject=subject))
 
 
 def write_in_parallel(writer: Writer, batches: Iterator[list[int]]) -> Iterator[list[Written]]:

@@ -131,8 +131,13 @@ class Operators:
         if self._goes_first(second, first, {*given, *scope.outer}):
             first, second = second, first
         partners = self._partners(second, given, scope)
-        for row in self.rows(first, self._only(first, given), scope):
-            yield from (_merged(row, other) for other in partners(row))
+        taken = self._only(first, given)
+        for row in self.rows(first, taken, scope):
+            # A value that only the second side could be given must still agree with what the first binds.
+            late = {name: node for name, node in given.items() if name in row.nodes and name not in taken}
+            if all(self._dataset.same(row.nodes[name], node) for name, node in late.items()):
+                agreed = _merged(Row(late), row) if late else row
+                yield from (_merged(agreed, other) for other in partners(agreed))
 
     def _goes_first(self, one: CompValue, other: CompValue, known: set[str]) -> bool:
         """Whether `one` can narrow `other`, and is better placed to than the reverse."""
