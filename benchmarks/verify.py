@@ -97,17 +97,29 @@ def _tables(client: Client, task: Path) -> None:
     seconds = time.perf_counter() - started
 
     covered = {title: bool(client.ask(title, "director", learn=False).answers) for title in titles}
+    firsts = {title: names[:1] for title, names in directors.items()}
+    rows = [
+        [layout, *row]
+        for layout, truth in (("every director", directors), ("first director", firsts))
+        for row in _swapped_rows(client, truth, covered)
+    ]
+    print()
+    print_table(["a cell holds", "cells", "films", "count", "SUPPORTED", "REFUTED", "UNKNOWN"], rows)
+    print(f"\nA table of 100 cells: {seconds:.2f} s, after {warming:.2f} s for the server's first request.")
+
+
+def _swapped_rows(
+    client: Client, directors: dict[str, list[str]], covered: dict[str, bool]
+) -> list[list[str]]:
     verdicts: dict[tuple[bool, bool], list[str]] = {}
     for seed in SEEDS:
         cells = _swapped(directors, random.Random(seed))
         response = client.verify(table([{"title": title, "director": cell} for title, cell in cells.items()]))
-        for claim in response.claims:
-            title = titles[claim.cell.row - 1]
+        for title, claim in zip(cells, response.claims, strict=True):
             for only_covered in {False, covered[title]}:
-                verdicts.setdefault((cells[title] != directors[title], only_covered), []).append(
-                    _name(claim.verdict)
-                )
-    rows = [
+                key = cells[title] != directors[title], only_covered
+                verdicts.setdefault(key, []).append(_name(claim.verdict))
+    return [
         [
             "swapped" if swapped else "true",
             "covered" if only_covered else "all",
@@ -116,9 +128,6 @@ def _tables(client: Client, task: Path) -> None:
         ]
         for (swapped, only_covered), found in sorted(verdicts.items())
     ]
-    print()
-    print_table(["cells", "films", "count", "SUPPORTED", "REFUTED", "UNKNOWN"], rows)
-    print(f"\nA table of 100 cells: {seconds:.2f} s, after {warming:.2f} s for the server's first request.")
 
 
 def _swapped(directors: dict[str, list[str]], chance: random.Random) -> dict[str, list[str]]:

@@ -1,6 +1,6 @@
 """A request's own sources, laid over the stored ones so that both are fused together and nothing is stored.
 
-They are loaded into a store in memory whose ids go on from the real one's. No time is taken to learn from them:
+They are loaded into a store in memory whose ids go on from the real one's. Nothing is learned from them:
 their fields join the relations that their names match, and their trustworthiness starts as a new source's.
 """
 
@@ -50,7 +50,8 @@ def overlaid(graph: FusedGraph, sources: Sequence[OwnSource]) -> Iterator[FusedG
     """The graph with the sources added, for the length of the block."""
     if len(sources) > MAX_SOURCES or sum(len(source.content) for source in sources) > MAX_BYTES:
         raise LimitExceededError(
-            f"a request may bring {MAX_SOURCES} sources of {MAX_BYTES >> 20} MiB in all: add larger ones to the store"
+            f"a request may bring {MAX_SOURCES} sources of {MAX_BYTES >> 20} MiB in all: "
+            "add larger ones to the store"
         )
     if not sources:
         yield graph

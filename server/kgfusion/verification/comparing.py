@@ -31,6 +31,8 @@ _MINUTES_AND_SECONDS = re.compile(r"(\d+):([0-5]\d)")
 _ROUGH = re.compile(r"(?:about|around|roughly|approx\.?|approximately|circa|nearly|almost|some|~|≈) ?", re.I)
 # Shorter names that are one slip apart are often two names.
 _SHORTEST_MISSPELT = 10
+# Fewer letters begin too many given names.
+_SHORTEST_SHORTENED = 5
 _DIGITS = re.compile(r"\d+")
 _BRACKETED = re.compile(r" ?\(([^()]*)\)")
 
@@ -149,10 +151,18 @@ def _between_names(stated: str, known: str, style: Style) -> Fit:
 
 
 def _between_people(said: list[str], true: list[str]) -> Fit:
-    """A surname stands for the person. A name that shares two words, or is all a part, may be theirs."""
+    """A surname stands for the person, as does a shortened given name. Other close names may be theirs."""
     if said[-1] == true[-1] and (len(said) == 1 or set(said) <= set(true)):
         return Fit.IMPLIED
     shared = {word for word in set(said) & set(true) if len(word) > 1}
+    rest = [[word for word in name if word not in shared and len(word) > 1] for name in (said, true)]
+    if shared and len(rest[0]) == len(rest[1]) == 1:
+        short, full = sorted((rest[0][0], rest[1][0]), key=len)
+        # "Daniela" is not Daniel.
+        if len(short) >= _SHORTEST_SHORTENED and full.startswith(short) and full != f"{short}a":
+            return Fit.IMPLIED
+        if true[-1] in shared and short[0] == full[0]:
+            return Fit.NEAR
     alike = len(shared) >= min(2, len(said), len(true)) or _is_misspelt(" ".join(said), " ".join(true))
     return Fit.NEAR if alike else Fit.DIFFERENT
 

@@ -70,7 +70,9 @@ def side(name: str, between: Sequence[str], said: Cue) -> Side | None:
         # "Ida Berg is Low Tide's director" has its words after the entity.
         return Side.RIGHT if joined and before[0] != "'s" and "whose" not in before else Side.LEFT
     if not english.is_verb(word):
-        if after and after[0] in ("of", "for") and joined and (is_own or (is_role(name) and is_role(word))):
+        # "Is the capital of", but not "is in the state of".
+        equated = joined and english.prepositions.isdisjoint(set(before) - {"of"})
+        if after and after[0] in ("of", "for") and equated and (is_own or (is_role(name) and is_role(word))):
             return Side.LEFT if "of" in words_of(name.replace("Of", " of"))[1:][-2:] else Side.RIGHT
         return None
     # "Followed by" and "successor" point the same way, but "after" and "before" might not.

@@ -27,7 +27,8 @@ NUMBER_WORDS = {word: number for number, word in enumerate(_NUMBER_WORDS.split()
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?(?!\d)"
 _DATE = re.compile(
-    rf"\b(?:{_DAY}(?: of)? {_MONTH}(?:,? (?:of |in )?\d{{4}})?|{_MONTH},? (?:the )?{_DAY}(?:[,.]? ?(?:of |in )?\d{{4}})?"
+    rf"\b(?:{_DAY}(?: of)? {_MONTH}(?:,? (?:of |in )?\d{{4}})?"
+    rf"|{_MONTH},? (?:the )?{_DAY}(?:[,.]? ?(?:of |in )?\d{{4}})?"
     rf"|\d{{4}},? (?:on )?{_MONTH},? {_DAY}|{_MONTH},? (?:of )?\d{{4}}|\d{{4}}[-/]\d\d?[-/]\d\d?"
     r"|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d\d?:\d\d ?[apAP]\.?[mM]\b|\d\d? ?[apAP][mM])(?![\w-])"
 )
@@ -35,8 +36,8 @@ _FILLERS = re.compile(r"\b(?:the|of|in|on) |(?<=\d)(?:st|nd|rd|th)|[,.](?= )")
 _CODE = re.compile(r"(?<![\w.-])(?:[A-Z]{1,5}-?\d[\dA-Z.-]*|\d+(?:-[\dX]+)+|\d+[A-Z]+\d\w*)(?<![.-])(?!\w)")
 _MAGNITUDE = "|".join(word for word in POWERS_OF_TEN if len(word) > 3)
 _UNIT = (
-    r"(?:square |sq\.? ?|cubic )?(?:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re))s?|miles?|feet|foot|"
-    r"inch(?:es)?|(?:km|cm|mm|m|ft|mi)[2²]?|kms|kgs?|lbs?|g|tons?|tonnes?|acres?|hectares?)"
+    r"(?:square |sq\.? ?|cubic )?(?:(?:kilo|centi|milli)?(?:met(?:er|re)|gram|lit(?:er|re))s?"
+    r"|miles?|feet|foot|inch(?:es)?|(?:km|cm|mm|m|ft|mi)[2²]?|kms|kgs?|lbs?|g|tons?|tonnes?|acres?|hectares?)"
     r"(?:/[sh]| per (?:second|hour|sec))?|(?:second|minute|hour|day|week|month|year)s?|mins?|kelvins?|mph|kph"
     r"|percent|dollars|euros|USD|EUR|GBP"
 )

@@ -14,6 +14,7 @@ from kgfusion.builders.formats import read_tables
 from kgfusion.builders.graph import ReadError, ReadOptions, ReadReport
 from kgfusion.errors import InvalidRequestError
 from kgfusion.values.quantities import parse_quantity
+from kgfusion.values.text import trimmed
 from kgfusion.verification.rewriting import Edit, edited
 from kgfusion.verification.verdicts import Span, TableFormat
 
@@ -201,7 +202,7 @@ def _json_text(holder: Mapping[str, Any], key: str) -> str:
     items = holder[key] if isinstance(holder[key], list) else [holder[key]]
     texts = (item if isinstance(item, str) else json.dumps(item) for item in items if item is not None)
     # JSON can escape half of a surrogate pair, which no response could carry.
-    return LIST_SEPARATOR.join(texts).encode(errors="replace").decode().strip()
+    return LIST_SEPARATOR.join(map(trimmed, texts)).encode(errors="replace").decode().strip()
 
 
 def _json_value(values: Sequence[str], model: object) -> object:

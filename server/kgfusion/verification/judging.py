@@ -64,10 +64,8 @@ def pieces(fact: Fact, stated: str) -> list[str]:
     if len(listed) > 1:
         return listed
     parts = [part for part in _LIST_JOINT.split(stated) if part]
-    if len(parts) > 1 and fact.claims.item.multi_valued and closest(fact, stated).fit < Fit.IMPLIED:
-        if any(closest(fact, part).fit is Fit.SAME for part in parts):
-            return parts
-    return [stated]
+    splits = len(parts) > 1 and fact.claims.item.multi_valued and closest(fact, stated).fit < Fit.IMPLIED
+    return parts if splits and any(closest(fact, part).fit is Fit.SAME for part in parts) else [stated]
 
 
 class Judge:
@@ -75,7 +73,7 @@ class Judge:
         self.graph, self._min_probability = graph, min_probability
 
     def judge(self, fact: Fact, stated: Sequence[Stated]) -> list[Checked]:
-        """Takes all that one statement says of the fact: what else it gives decides what a new value means."""
+        """Takes all that a statement says of the fact: the rest decides what a new value means."""
         result = explanation.result(self.graph, fact)
         given = {
             each.found.value

@@ -1,7 +1,7 @@
 """Reads a sentence's claims: which mention is the value of which relation of which entity.
 
-Each mention is tried with those before it, either way round. The words between them choose the relation, and
-the sources' values only settle what the words leave open. So a right name under the wrong relation is refuted.
+Each mention is tried with those before it, either way round. The words between them choose the relation,
+and the sources only settle what the words leave open. So a right name under the wrong relation is refuted.
 """
 
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from kgfusion.verification.cues import STATED, SYNONYM, Side, cue, is_role, side
 from kgfusion.verification.figures import Shape
 from kgfusion.verification.judging import Extent
 from kgfusion.verification.mentions import Mention
-from kgfusion.verification.readings import DISTANCE, Link, Weigher, is_country, suits
+from kgfusion.verification.readings import DISTANCE, Link, Weigher, suits
 from kgfusion.verification.sentences import REACH, RELATIVES, Group, Sentence
 from kgfusion.verification.wording import wording
 
@@ -33,7 +33,7 @@ class Linker:
     def __init__(self, weigher: Weigher) -> None:
         self._weigher, self._english = weigher, wording()
         self._earlier: list[Mention] = []
-        """The mentions of earlier sentences, the latest sentence's first, and its entities before the rest."""
+        """The mentions of earlier sentences, the latest first, and a sentence's entities before the rest."""
 
     def links(self, sentence: Sentence) -> list[Link]:
         groups, links = sentence.groups, list[Link]()
@@ -59,7 +59,7 @@ class Linker:
         return links
 
     def _scope(self, sentence: Sentence, number: int) -> list[Group]:
-        """The groups that this one may be said of, the likeliest first: back as far as the clause's subject."""
+        """The groups that this one may be said of, the likeliest first, back to the clause's subject."""
         groups, group = sentence.groups, sentence.groups[number]
         if sentence.about:
             return [Group([sentence.about], [], is_subject=True)]
@@ -103,7 +103,7 @@ class Linker:
                 if link.agrees or _is_open(link, made, context, other, sentence.groups[:number])
                 if link.agrees
                 or other in places
-                or is_country(mention.text)
+                or link.fact.claims.item.relation.endswith("country")
                 or not any(each.agrees for each in links[:1] if places)
             ]
             if not options:
@@ -131,7 +131,7 @@ class Linker:
         return chosen
 
     def _of_stray(self, sentence: Sentence, number: int, mention: Mention) -> Link | None:
-        """For a mention that its own clause does not explain: any other of the text that the sources tie it to."""
+        """For a mention that its own clause does not explain: any other that the sources tie it to."""
         groups, group = sentence.groups, sentence.groups[number]
         before, after = groups[max(number - REACH, 0) : number], groups[number + 1 : number + REACH]
         subject = next((other for other in reversed(before) if other.is_subject), None)
@@ -236,10 +236,7 @@ class Linker:
         if other.is_subject or other is groups[0]:
             negated ^= denies(last_clause(other.before, through="that"))
         said = [token.word for token in (*gap, *(last_clause(other.before) if other is groups[0] else ()))]
-        indefinite = any(
-            a in ("a", "an") and b in link.cue.words and is_role(b)
-            for a, b in zip(said, said[1:], strict=False)
-        )
+        indefinite = any(a in ("a", "an") and b in link.cue.words and is_role(b) for a, b in pairwise(said))
         adding = english.adding - ({"also"} if link.value is not groups[number].members[0] else set())
         aliased = "known" in said
         several = (indefinite and link.fact.claims.item.multi_valued) or (
@@ -256,7 +253,7 @@ def _is_open(
     """Whether a reading that the sources contradict is one that the grammar allows."""
     own = any(tells(word) for word in link.cue.words.intersection(context.own))
     if link.stands is Side.RIGHT:
-        # An earlier name is the value only if the words point to it, or are its own: "Directed by Ida Berg, ..."
+        # An earlier name is the value only if the words point to it, or are its own: "Directed by Berg, ..."
         fronted = other in earlier[:1] and not any(map(tells, context.own)) and bool(link.cue.words)
         return link.pointed or (fronted and not any(link.value is each.value for each in made))
     if own or not {"but", "not", "instead", "rather"}.isdisjoint(context.own):

@@ -1,4 +1,4 @@
-"""Finds what a text mentions: the entities that the sources know, their values, and other names and figures."""
+"""Finds what a text mentions: entities that the sources know, their values, other names, and figures."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -9,16 +9,21 @@ from typing import NamedTuple
 
 from kgfusion.matching.names import parse, run_together
 from kgfusion.matching.relation_keys import singular
-from kgfusion.matching.thesaurus import thesaurus
 from kgfusion.query.explanation import MAX_NAMESAKES
 from kgfusion.query.graph import Fact, FusedGraph
-from kgfusion.values.name_words import GIVEN_NAMES
 from kgfusion.values.style import Kind
 from kgfusion.values.text import text_key
-from kgfusion.values.text import words as words_of
-from kgfusion.verification.comparing import Fit, country_of, unbracketed
+from kgfusion.verification.comparing import Fit, country_of
 from kgfusion.verification.figures import Shape, figures
 from kgfusion.verification.judging import Found, closest
+from kgfusion.verification.spelling import (
+    ends_in_kind,
+    is_fuller,
+    is_lower,
+    is_marked,
+    is_ordinary,
+    spellings,
+)
 from kgfusion.verification.tokens import BREAK, BULLET, Token
 from kgfusion.verification.verdicts import Span
 from kgfusion.verification.wording import wording
@@ -89,7 +94,7 @@ class MentionFinder:
         self._uncased = not any(token.capital and not token.opening for token in tokens) and text.islower()
 
     def mentions(self) -> list[Mention]:
-        """In the order of the text. Values are looked for once the entities are known, and may be entities too."""
+        """In the order of the text. Values are sought once the entities are known, and may be entities."""
         named = self._named()
         self._fetch([mention.text for mention in self._longest(named)])
         self._qualify(
@@ -134,7 +139,7 @@ class MentionFinder:
         return Mention(first, last, Span(start, end), self._text[start:end].replace("*", ""))
 
     def _named(self) -> list[Mention]:
-        """Stretches that spell a stored name. A title's words are also ordinary ones, so capitals must agree."""
+        """Stretches that spell a stored name. Titles are made of ordinary words, so capitals count."""
         tokens, english = self._tokens, wording()
         possible = {
             stretch: key
@@ -149,9 +154,9 @@ class MentionFinder:
         found = []
         for stretch, key in possible.items():
             words = tokens[stretch.first : stretch.last + 1] if key in stored else ()
-            if not words or (all(english.is_light(t.word) for t in words) and not _is_marked(words)):
+            if not words or (all(english.is_light(t.word) for t in words) and not is_marked(words)):
                 continue
-            lower = _is_lower(words[0]) or (_is_lower(words[-1]) and not _ends_in_kind(words))
+            lower = is_lower(words[0]) or (is_lower(words[-1]) and not ends_in_kind(words))
             sentence_case = all(name == name.capitalize() and " " in name for name in stored[key])
             if not lower or sentence_case or self._uncased or words[0].quoted:
                 found.append(mention := self._mention(*stretch))
@@ -166,7 +171,7 @@ class MentionFinder:
         if stretch.first == stretch.last and first.opening and not first.quoted:
             following = self._tokens[stretch.last + 1 : stretch.last + 2]
             is_subject = any(token.word in wording().auxiliaries or token.word == "(" for token in following)
-            return not _is_ordinary(first.word) or (is_subject and first.word not in wording().chat)
+            return not is_ordinary(first.word) or (is_subject and first.word not in wording().chat)
         return (
             first.capital
             or first.quoted
@@ -200,7 +205,7 @@ class MentionFinder:
     def _continues(self, number: int) -> bool:
         token = self._tokens[number]
         return token.capital and not (
-            _is_ordinary(token.word) if token.opening else self._is_title(token.word)
+            is_ordinary(token.word) if token.opening else self._is_title(token.word)
         )
 
     def _is_title(self, word: str) -> bool:
@@ -220,7 +225,7 @@ class MentionFinder:
 
                 for value in fact.claims.values:
                     if value.kind not in (Kind.NUMBER, Kind.TIME, Kind.BOOLEAN):
-                        for spelling in _spellings(value.text, roots, person=value.kind is Kind.PERSON):
+                        for spelling in spellings(value.text, roots, person=value.kind is Kind.PERSON):
                             self._values[parse(spelling).key].add(value.text)
 
     def _qualify(self, mentions: Sequence[Mention]) -> None:
@@ -236,9 +241,7 @@ class MentionFinder:
             ]
             placed = [name for name in names if parse(name.rpartition(",")[2]).key in said]
             if not names:
-                names = placed = [
-                    name for name in self._hints[mention.text] if _is_fuller(name, mention.text)
-                ]
+                names = placed = [name for name in self._hints[mention.text] if is_fuller(name, mention.text)]
             if len(placed or names) == 1:
                 self._fetch(placed or names)
                 self._entities[mention.text], mention.guessed = (
@@ -254,7 +257,7 @@ class MentionFinder:
             if key in self._values
             and not key.isdecimal()
             and not all(
-                token.word in english.grammar and not _is_marked([token])
+                token.word in english.grammar and not is_marked([token])
                 for token in self._tokens[first : last + 1]
             )
         )
@@ -270,7 +273,7 @@ class MentionFinder:
         is_value = cache(lambda key: bool(self._graph.lookups.records_with_values(fields, [key], 1)))
         for first, last in self._keys if fields else ():
             words = self._tokens[first : last + 1] if last - first < LONGEST_FAMILIAR else ()
-            if not words or not _is_lower(words[-1]) or not taken.isdisjoint(range(first, last + 1)):
+            if not words or not is_lower(words[-1]) or not taken.isdisjoint(range(first, last + 1)):
                 continue
             if any(t.word in english.grammar for t in (words[0], words[-1])) or all(
                 english.is_light(t.word) or self._is_title(t.word) or t.word in english.chat for t in words
@@ -313,7 +316,7 @@ class MentionFinder:
             between = range(runs[-1][-1] + 1, number) if runs else range(3)
             if len(between) < 3 and all(tokens[n].word in _WITHIN_NAMES and n not in taken for n in between):
                 runs[-1].append(number)
-            elif not (token.opening and _is_ordinary(token.word, tokens[number + 1 : number + 2])):
+            elif not (token.opening and is_ordinary(token.word, tokens[number + 1 : number + 2])):
                 runs.append([number])
         names = [
             self._mention(run[0], run[-1])
@@ -323,51 +326,3 @@ class MentionFinder:
             or country_of(text_key(self._mention(run[0], run[-1]).text))
         ]
         return sorted([*mentions, *names], key=lambda mention: mention.first)
-
-
-def _is_fuller(name: str, said: str) -> bool:
-    """Whether a person's name only adds middle names to the one said."""
-    full, short = words_of(name), words_of(said)
-    return len(full) > 2 and short == [full[0], full[-1]] and (full[0] in GIVEN_NAMES or len(full[1]) == 1)
-
-
-def _ends_in_kind(words: Sequence[Token]) -> bool:
-    """ "Vellmar airport" is a name for all its small letter, and so is a long one."""
-    return wording().is_kind(words[-1].word) or sum(token.capital for token in words) > 2
-
-
-def _is_lower(token: Token) -> bool:
-    return token.word.isalpha() and token.word.islower() and not token.capital
-
-
-def _is_marked(words: Sequence[Token]) -> bool:
-    """Whether ordinary words are set off as a name."""
-    return any(token.capital and (token.quoted or not token.opening) and token.word != "i" for token in words)
-
-
-def _is_ordinary(word: str, following: Sequence[Token] = ()) -> bool:
-    """Whether a sentence's first word would have no capital elsewhere."""
-    english = wording()
-    if word in english.grammar or word in english.chat or word in english.denying or word in english.doubting:
-        return True
-    if following and following[0].capital:
-        return False
-    listed = english.is_light(word) or english.is_relational(word) or word in thesaurus().known
-    return listed or (len(word) > 6 and word.endswith(("ed", "ly")))
-
-
-def _spellings(value: str, relation_roots: set[str], *, person: bool) -> Iterator[str]:
-    """The value, and what a writer may shorten it to: "English" for the language "English language"."""
-    yield value
-    yield (bare := unbracketed(value))
-    yield bare.removeprefix("The ")
-    if bare[-1:].islower() and not person:
-        yield from (f"{bare}s", f"{bare}es")
-    if not person:
-        parts = bare.split(",")
-        yield from (",".join(parts[:count]) for count in range(1, len(parts)))
-        *most, last = bare.split(" ")
-        if most and last.islower() and (wording().root(last) in relation_roots or wording().is_kind(last)):
-            yield " ".join(most)
-    if len(halves := bare.split(" and ")) == 2 and all(" " in half for half in halves):
-        yield from halves

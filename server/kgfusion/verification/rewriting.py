@@ -48,9 +48,8 @@ def prose_edits(text: str, claims: Sequence[Checked]) -> list[Edit]:
 def _worded_like(written: str, values: Sequence[str]) -> str:
     """The values as a list in prose. A bare figure takes the unit of the one that it replaces."""
     *most, last = (" ".join(value.split()) for value in values)
-    if not most and _FIGURE.fullmatch(last) and len(_FIGURE.findall(written)) == 1:
-        if not (moment_of(written) and not written.isdecimal()):
-            return _FIGURE.sub(last, written)
+    if not most and _FIGURE.fullmatch(last) and len(_FIGURE.findall(written)) == 1 and not moment_of(written):
+        return _FIGURE.sub(last, written)
     return f"{', '.join(most)} and {last}" if most else last
 
 

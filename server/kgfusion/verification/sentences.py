@@ -202,7 +202,7 @@ def _without_asides(items: Sequence[Item]) -> tuple[list[Item], list[tuple[Menti
 
 
 def _without_attributes(items: list[Item], asides: list[tuple[Mention, list[Item]]]) -> list[Item]:
-    """In "the 1998 film Harbor Lights", the year is an aside on the film, and no object of what comes before."""
+    """In "the 1998 film Harbor Lights", the year is an aside on the film, and no verb's object."""
     english, kept = wording(), list[Item]()
     for item in items:
         at = len(kept)

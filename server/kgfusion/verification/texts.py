@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from kgfusion.matching.names import SMALL_WORDS
+from kgfusion.matching.relation_keys import singular
 from kgfusion.values.text import words as words_of
 from kgfusion.verification.cues import cue, is_role
 from kgfusion.verification.figures import NUMBER_WORDS, Shape
@@ -171,9 +173,15 @@ def _left_over(
     english = wording()
     ends = {mention.span for link in linked for mention in (link.entity, link.value)}
     spelt = [set(words_of(name)) for link in linked for name in _spellings(link)]
+    spelt += [set(link.fact.claims.item.relation.split()) for link in links]
     for mention in sentence.mentions:
         said = set(words_of(mention.text))
-        repeats = mention.stands_for or (mention.facts and not links) or any(said <= words for words in spelt)
+        plain = {singular(word) for word in said - SMALL_WORDS}
+        repeats = (
+            mention.stands_for
+            or (mention.facts and not links)
+            or any(said <= words or (plain and plain <= words) for words in spelt)
+        )
         if mention.span not in ends and not repeats:
             yield mention.span
     explained = set[str]().union(*spelt, english.adding | {"if"} if links else ())

@@ -11,7 +11,8 @@ BREAK, BULLET = "\n", "•"
 
 _LETTERS = rf"(?:[^\W_]|[{MARKS}])+"
 _TOKEN = re.compile(
-    r"(?P<bullet>^[ \t]{0,16}(?:[-*+•]|\d{1,3}[.)])(?=[ \t]))|(?P<target>\]\([^()\s]{0,2000}\)|\[\^?\d{1,3}\])"
+    r"(?P<bullet>^[ \t]{0,16}(?:[-*+•]|\d{1,3}[.)])(?=[ \t]))"
+    r"|(?P<target>\]\([^()\s]{0,2000}\)|\[\^?\d{1,3}\])"
     r"|(?P<negation>n['’]t\b)|\d+(?:[.,:]\d+)+|(?:[A-Z]\.){2,}|['’]s\b"
     rf"|(?i:(?:is|are|was|were|has|have|had|do|does|did|ca|could|wo|would|should)(?=n['’]t\b))"
     rf"|{_LETTERS}(?:['’](?!s\b){_LETTERS})*|\n|\S",

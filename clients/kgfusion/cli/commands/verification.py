@@ -19,7 +19,7 @@ def verify(
         Path | None,
         typer.Argument(
             metavar="FILE",
-            help="A text or Markdown file, a CSV or JSON table, a .jsonl file of texts and triples, or - for input.",
+            help="Text, Markdown, a CSV or JSON table, .jsonl of texts and triples, or - for input.",
         ),
     ] = None,
     text: Annotated[str, typer.Option("--text", metavar="TEXT", help="Check this in place of a file.")] = "",
