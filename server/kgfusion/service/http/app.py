@@ -22,6 +22,7 @@ STATUSES = {
     errors.LimitExceededError: 422,
     errors.StoreError: 503,
     errors.ModelError: 503,
+    errors.AbandonedError: 503,
 }
 
 

@@ -41,7 +41,10 @@ class ComputedResponse(Response):
         watching = asyncio.create_task(watch())
         try:
             await anyio.to_thread.run_sync(self._respond, send, gone)
+        except asyncio.CancelledError:
+            raise AbandonedError("The server is shutting down.") from None
         finally:
+            gone.set()
             watching.cancel()
 
     def _respond(self, send: Send, gone: threading.Event) -> None:
