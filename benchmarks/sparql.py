@@ -40,7 +40,7 @@ def forms(questions: Sequence[Question], name: Callable[[str], str]) -> dict[str
 
 def median_ms(call: Callable[[str], object], queries: Sequence[str]) -> str:
     call(queries[-1].replace('"', '"warm up ', 1))
-    return f"{1000 * statistics.median(time_each(call, queries)):.1f}"
+    return f"{1000 * statistics.median(time_each(call, queries)):.2f}"
 
 
 def peers(turtle: Path, questions: Sequence[Question], relation: str) -> dict[str, list[str]]:
