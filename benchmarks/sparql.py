@@ -10,7 +10,9 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import pyoxigraph
@@ -56,10 +58,15 @@ def peers(turtle: Path, questions: Sequence[Question], relation: str) -> dict[st
     exact = forms(
         [(entity, relation) for entity, _ in questions], lambda n: f"?e <{rdflib.RDFS.label}> {n} ;"
     )
+    engines: list[Callable[[str], Any]] = [graph.query, store.query]
     return {
-        kind: [median_ms(lambda query: list(engine.query(query)), queries) for engine in (graph, store)]  # noqa: B023
+        kind: [median_ms(partial(_all_rows, engine), queries) for engine in engines]
         for kind, queries in exact.items()
     }
+
+
+def _all_rows(engine: Callable[[str], Any], query: str) -> list[object]:
+    return list(engine(query))
 
 
 def main() -> None:

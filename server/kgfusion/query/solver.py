@@ -18,8 +18,8 @@ from kgfusion.query.scan import batches
 MAX_TRIPLES = 32
 # Edges of one triple handed to VF2 at a time. Its cost grows with the square of the graph.
 EDGES_AT_ONCE = 16
-# Records counted to see how selective a value is.
-COUNTED = 1000
+# Records counted to see how selective a value is. Counting them costs as much as fusing a few.
+COUNTED = 10_000
 
 Unknown = Variable | str
 """A string is a name. Like a variable, it stands for one entity throughout a solution."""
