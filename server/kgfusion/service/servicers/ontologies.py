@@ -1,3 +1,127 @@
-from kgfusion.service.servicers import Services
+"""Matching ontologies, refining mappings, and applying them."""
 
-SERVICES: Services = {}
+import hashlib
+import shutil
+from collections.abc import Callable, Iterator
+
+from grpc import ServicerContext
+
+from kgfusion.builders.ontologies.model import MAX_CONCEPTS, Correspondence
+from kgfusion.errors import InvalidRequestError, LimitExceededError
+from kgfusion.ontology_matching import worker
+from kgfusion.ontology_matching.cache import Cache
+from kgfusion.ontology_matching.jobs import Linking, Matching, Refining
+from kgfusion.query.engine import Engine
+from kgfusion.service.cancellation import abandonment_check
+from kgfusion.service.chunks import chunks
+from kgfusion.service.conversions import ontologies as convert
+from kgfusion.service.conversions.errors import IncompleteUploadError
+from kgfusion.service.relay import relay
+from kgfusion.service.servicers import Services
+from kgfusion.service.uploads import receive_files
+from kgfusion.v1 import ontologies_pb2 as pb
+from kgfusion.v1.ontologies_pb2_grpc import OntologyServiceServicer, add_OntologyServiceServicer_to_server
+from kgfusion.v1.sources_pb2 import Progress
+
+MAX_WRITTEN_PAIRS = 2 * MAX_CONCEPTS
+"""A mapping is held whole while it is written."""
+
+_APPLIED = "ontology-mappings/"
+
+
+class OntologyServicer(OntologyServiceServicer):
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._cache = Cache(engine.cache_folder / "ontologies")
+
+    def UploadOntologyFiles(
+        self, request_iterator: Iterator[pb.UploadOntologyFilesRequest], context: ServicerContext
+    ) -> pb.UploadOntologyFilesResponse:
+        response = pb.UploadOntologyFilesResponse()
+        for header, path, whole in receive_files(request.part for request in request_iterator):
+            if not whole:
+                raise IncompleteUploadError(f"{header.filename}: it did not arrive whole. Send it again.")
+            with path.open("rb") as received:
+                digest = hashlib.file_digest(received, "sha256").digest()
+                received.seek(0)
+                with self._cache.writing(digest.hex()) as kept:
+                    shutil.copyfileobj(received, kept)
+            response.files.add(filename=header.filename, sha256=digest)
+        return response
+
+    def MatchOntologies(
+        self, request: pb.MatchOntologiesRequest, context: ServicerContext
+    ) -> Iterator[pb.MatchOntologiesResponse]:
+        for event in self._events(convert.matching_from(request), abandonment_check(context)):
+            yield pb.MatchOntologiesResponse(event=event)
+
+    def RefineOntologyMapping(
+        self, request: pb.RefineOntologyMappingRequest, context: ServicerContext
+    ) -> Iterator[pb.RefineOntologyMappingResponse]:
+        for event in self._events(convert.refining_from(request), abandonment_check(context)):
+            yield pb.RefineOntologyMappingResponse(event=event)
+
+    def _events(self, job: Matching | Refining, check: Callable[[], None]) -> Iterator[pb.OntologyJobEvent]:
+        def work(send: Callable[[pb.OntologyJobEvent], None]) -> None:
+            def report(stage: str, fraction: float) -> None:
+                send(pb.OntologyJobEvent(progress=Progress(stage=stage, fraction=fraction)))
+
+            for event in convert.events(worker.run(job, self._cache, self._engine.encoder, report, check)):
+                send(event)
+
+        return relay(work)
+
+    def WriteOntologyMapping(
+        self, request_iterator: Iterator[pb.WriteOntologyMappingRequest], context: ServicerContext
+    ) -> Iterator[pb.WriteOntologyMappingResponse]:
+        from kgfusion.ontology_matching.downloads import written
+
+        format_ = ""
+        mapping: list[Correspondence] = []
+        for request in request_iterator:
+            format_ = format_ or convert.format_from(request.format)
+            mapping += map(convert.correspondence_from, request.correspondences)
+            if len(mapping) > MAX_WRITTEN_PAIRS:
+                raise LimitExceededError(f"The mapping is past the limit of {MAX_WRITTEN_PAIRS:,} pairs.")
+        for data in chunks([written(mapping, format_ or "sssom")]):
+            yield pb.WriteOntologyMappingResponse(data=data)
+
+    def ApplyOntologyMapping(
+        self, request: pb.ApplyOntologyMappingRequest, context: ServicerContext
+    ) -> pb.ApplyOntologyMappingResponse:
+        if not request.name.strip():
+            raise InvalidRequestError("A mapping needs a name to be applied under.")
+        job, engine = Linking(convert.inputs_from(request.inputs)), self._engine
+        links, notes = worker.run(
+            job, self._cache, engine.encoder, lambda *_: None, abandonment_check(context)
+        )
+        engine.map_concepts(request.name, links)
+        exact = sum(link.exact for link in links)
+        engine.shelf.put(
+            _APPLIED + request.name, {"exact_count": exact, "hierarchical_count": len(links) - exact}
+        )
+        return pb.ApplyOntologyMappingResponse(mapping=self._applied(_APPLIED + request.name), notes=notes)
+
+    def ListOntologyMappings(
+        self, request: pb.ListOntologyMappingsRequest, context: ServicerContext
+    ) -> pb.ListOntologyMappingsResponse:
+        return pb.ListOntologyMappingsResponse(
+            mappings=map(self._applied, self._engine.shelf.topics(_APPLIED))
+        )
+
+    def RemoveOntologyMapping(
+        self, request: pb.RemoveOntologyMappingRequest, context: ServicerContext
+    ) -> pb.RemoveOntologyMappingResponse:
+        self._engine.shelf.delete(_APPLIED + request.name)
+        self._engine.map_concepts(request.name, ())
+        return pb.RemoveOntologyMappingResponse()
+
+    def _applied(self, topic: str) -> pb.AppliedOntologyMapping:
+        return pb.AppliedOntologyMapping(
+            name=topic.removeprefix(_APPLIED), **self._engine.shelf.get(topic) or {}
+        )
+
+
+SERVICES: Services = {
+    "kgfusion.v1.OntologyService": (OntologyServicer, add_OntologyServiceServicer_to_server)
+}

@@ -1,0 +1,1 @@
+"""Ontologies and the mappings between them, read from files and written to them."""
