@@ -139,7 +139,7 @@ class SchemaCalls(Connection):
         ).files
 
     def apply_mapping(self, name: str, source: str = "", *, table: str = "") -> pb.ApplyMappingResponse:
-        """Makes questions in the target's words find the fields of a loaded source, by the accepted matches."""
+        """Makes questions in the target's words find a loaded source's fields, by the accepted matches."""
         return self._call(
             self._schemas.ApplyMapping, pb.ApplyMappingRequest(name=name, source=source, table=table)
         )

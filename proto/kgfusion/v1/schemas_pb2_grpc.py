@@ -146,7 +146,7 @@ class SchemaServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DownloadReview(self, request, context):
-        """Gives a review's suggestions and mapping as CSV files.
+        """Gives a review's suggestions and mapping as CSV files. It waits for any pre-training.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -48,7 +48,7 @@ class SchemaServiceStub:
     UndoReviewStep: _grpc.UnaryUnaryMultiCallable[_schemas_pb2.UndoReviewStepRequest, _schemas_pb2.UndoReviewStepResponse]
     """Takes back a review's last step."""
     DownloadReview: _grpc.UnaryUnaryMultiCallable[_schemas_pb2.DownloadReviewRequest, _schemas_pb2.DownloadReviewResponse]
-    """Gives a review's suggestions and mapping as CSV files."""
+    """Gives a review's suggestions and mapping as CSV files. It waits for any pre-training."""
     ApplyMapping: _grpc.UnaryUnaryMultiCallable[_schemas_pb2.ApplyMappingRequest, _schemas_pb2.ApplyMappingResponse]
     """Makes questions in the target's words find the fields of a loaded source."""
     ClearMapping: _grpc.UnaryUnaryMultiCallable[_schemas_pb2.ClearMappingRequest, _schemas_pb2.ClearMappingResponse]
@@ -76,7 +76,7 @@ class SchemaServiceAsyncStub(SchemaServiceStub):
     UndoReviewStep: _aio.UnaryUnaryMultiCallable[_schemas_pb2.UndoReviewStepRequest, _schemas_pb2.UndoReviewStepResponse]  # type: ignore[assignment]
     """Takes back a review's last step."""
     DownloadReview: _aio.UnaryUnaryMultiCallable[_schemas_pb2.DownloadReviewRequest, _schemas_pb2.DownloadReviewResponse]  # type: ignore[assignment]
-    """Gives a review's suggestions and mapping as CSV files."""
+    """Gives a review's suggestions and mapping as CSV files. It waits for any pre-training."""
     ApplyMapping: _aio.UnaryUnaryMultiCallable[_schemas_pb2.ApplyMappingRequest, _schemas_pb2.ApplyMappingResponse]  # type: ignore[assignment]
     """Makes questions in the target's words find the fields of a loaded source."""
     ClearMapping: _aio.UnaryUnaryMultiCallable[_schemas_pb2.ClearMappingRequest, _schemas_pb2.ClearMappingResponse]  # type: ignore[assignment]
@@ -149,7 +149,7 @@ class SchemaServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _schemas_pb2.DownloadReviewRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_schemas_pb2.DownloadReviewResponse, _abc.Awaitable[_schemas_pb2.DownloadReviewResponse]]:
-        """Gives a review's suggestions and mapping as CSV files."""
+        """Gives a review's suggestions and mapping as CSV files. It waits for any pre-training."""
 
     @_abc_1.abstractmethod
     def ApplyMapping(

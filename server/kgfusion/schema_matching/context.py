@@ -55,8 +55,6 @@ class Context:
         self._namesakes = np.maximum(_votes(source.name_vectors), same_key) * others
         self._kindred = _votes(source.meaning_vectors, SHARPNESS // 2) * others
         self._siblings = equal(source.table_of, source.table_of) * others
-        self._like_tables = _votes(source.table_meaning_vectors, SHARPNESS // 2)
-        np.fill_diagonal(self._like_tables, 0)
         self._same_role = np.maximum(
             _votes(target.role_vectors, 2 * SHARPNESS), equal(target.names, target.names)
         )
@@ -69,8 +67,6 @@ class Context:
         share = _shares(self._siblings @ by_table**2)
         yield Feature("siblings' tables", np.sqrt(share)[:, target.table_of], SIBLINGS)
         reach = np.minimum(self._siblings @ belief, 1)
-        filled = target.by_table(reach.T).T / np.sqrt(np.bincount(target.table_of) + 1, dtype=np.float32)
-        yield Feature("table filled", np.minimum(filled, 1)[:, target.table_of], SIBLINGS)
         yield Feature("taken by a sibling", -reach)
         yield Feature(
             "namesakes' roles", _mean(self._namesakes, belief) @ self._same_role, "like columns go there"
@@ -82,20 +78,14 @@ class Context:
             both * tables[source.identifies][:, target.identifies],
             "keys to matching tables",
         )
-        used = _shares(by_table.sum(0) - by_table)
-        yield Feature("table in use", np.sqrt(used)[:, target.table_of])
 
     def labelled(self, labels: Labels) -> Iterator[Feature]:
-        source, target, votes, matched = self._source, self._target, labels.shares, labels.matched
+        target, votes, matched = self._target, labels.shares, labels.matched
         by_table = target.by_table(votes.T).T
         siblings = self._siblings @ by_table
         yield Feature("labelled tables", _shares(siblings)[:, target.table_of], SIBLINGS)
         yield Feature("labelled table", np.minimum(siblings, 1)[:, target.table_of], SIBLINGS)
         yield Feature("labelled sibling", -np.minimum(self._siblings @ votes, 1))
-        alike = _mean(self._like_tables, _shares(source.by_table(by_table)))
-        yield Feature(
-            "like tables' labels", alike[source.table_of][:, target.table_of], "a like table goes there"
-        )
         roles = np.minimum(votes[matched] @ self._same_role, 1)
         for name, peers in (("namesakes", self._namesakes), ("kindred", self._kindred)):
             yield Feature(f"labels of {name}", _mean(peers[:, matched], votes[matched]), LIKE_LABEL)

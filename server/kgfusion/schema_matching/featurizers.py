@@ -1,4 +1,4 @@
-"""What can be said of each pair of columns before any label. A new featurizer is one line in `FEATURIZERS`."""
+"""What can be said of each pair of columns alone. A new featurizer is one line in `FEATURIZERS`."""
 
 from collections.abc import Callable, Iterator
 
@@ -16,18 +16,20 @@ from kgfusion.schema_matching.profiles import Profile
 from kgfusion.schema_matching.similarity import centred_cosine, coverage, equal, tfidf_cosine
 from kgfusion.schema_matching.wording import Words, plain_words
 
-NAMES, MEANINGS, SPELLING = "names mean the same", "descriptions agree", "names are spelt alike"
+HUB_NEIGHBOURS = 5
+"""The source columns, nearest to a target column, by which it is judged to be near to everything."""
+
+WORDS, MEANINGS, SPELLING = "words in common", "meanings agree", "names are spelt alike"
 TABLES, TYPES, KEYS = "tables are alike", "same kind of value", "keys to like tables"
 
 
 def embeddings(source: Profile, target: Profile) -> Iterator[Feature]:
     meaning = centred_cosine(source.meaning_vectors, target.meaning_vectors)
-    yield Feature("name cosine", source.name_vectors @ target.name_vectors.T, NAMES)
-    yield Feature("centred name cosine", centred_cosine(source.name_vectors, target.name_vectors), NAMES)
-    yield Feature("role cosine", source.role_vectors @ target.role_vectors.T, NAMES)
+    yield Feature("name cosine", source.name_vectors @ target.name_vectors.T, MEANINGS)
     yield Feature("meaning cosine", meaning, MEANINGS)
-    yield Feature("meaning to name", centred_cosine(source.meaning_vectors, target.name_vectors), MEANINGS)
     yield Feature("name to meaning", centred_cosine(source.name_vectors, target.meaning_vectors), MEANINGS)
+    # A target that is near to many columns is near to none in particular.
+    yield Feature("hub", -np.sort(meaning, axis=0)[-HUB_NEIGHBOURS:].mean(0))
 
 
 def lexical(source: Profile, target: Profile) -> Iterator[Feature]:
@@ -35,9 +37,7 @@ def lexical(source: Profile, target: Profile) -> Iterator[Feature]:
     common = cdist(left, right, scorer=LCSseq.similarity, dtype=np.float32)
     a, b = (np.array([max(len(name), 1) for name in side], np.float32) for side in (left, right))
     yield Feature("common subsequence", common / np.minimum(a[:, None], b), SPELLING)
-    yield Feature("common subsequence of both", 2 * common / (a[:, None] + b), SPELLING)
     yield Feature("same name", equal(map(frozenset, source.names), map(frozenset, target.names)), "same name")
-    yield Feature("same role", equal(source.roles, target.roles), NAMES)
     yield Feature("trigrams", tfidf_cosine(*([*map(_trigrams, p.names)] for p in (source, target))), SPELLING)
     yield Feature(
         "shared words", tfidf_cosine(*([*map(_terms, p.meanings)] for p in (source, target))), MEANINGS
@@ -52,21 +52,21 @@ def words(source: Profile, target: Profile) -> Iterator[Feature]:
         for side in (source, target)
     )
     yield Feature(
-        "source words found", coverage(source.names, source.words, right, target.words, alike), NAMES
+        "source words found", coverage(source.names, source.words, right, target.words, alike), WORDS
     )
     yield Feature(
-        "target words found", coverage(target.roles, target.words, left, source.words, alike.T).T, NAMES
+        "target words found", coverage(target.roles, target.words, left, source.words, alike.T).T, WORDS
     )
+    # A long name contains any word more often, and is for a special case.
+    yield Feature("short name", -np.log([len(role) for role in target.roles]))
 
 
 def tables(source: Profile, target: Profile) -> Iterator[Feature]:
-    yield Feature("placed cosine", centred_cosine(source.placed_vectors, target.placed_vectors), NAMES)
     for name, likeness in _table_likeness(source, target).items():
         yield Feature(name, likeness[source.table_of][:, target.table_of], TABLES)
-    about = centred_cosine(source.meaning_vectors, target.table_meaning_vectors)
-    yield Feature("column to table", about[:, target.table_of], "the table is about this")
-    sizes = np.bincount(target.table_of)
-    yield Feature("table size", np.log(sizes)[target.table_of] / 3)
+    # Data goes to the tables at the heart of a schema more often than to its bookkeeping.
+    joins = [target.joins.degree(table) for table in range(len(target.table_names))]
+    yield Feature("table joins", np.log1p(joins)[target.table_of] / 3)
 
 
 def types(source: Profile, target: Profile) -> Iterator[Feature]:
@@ -74,13 +74,7 @@ def types(source: Profile, target: Profile) -> Iterator[Feature]:
     known = (left != Kind.UNKNOWN) & (right != Kind.UNKNOWN)
     yield Feature("same kind", known & (left == right), TYPES)
     yield Feature("time and not time", -1.0 * ((left == Kind.TIME) != (right == Kind.TIME)))
-    yield Feature("identifier to other", -1.0 * ((left == Kind.IDENTIFIER) & (right != Kind.IDENTIFIER)))
     yield Feature("incompatible types", -1.0 * incompatible_types(source, target))
-    a, b = (
-        [c.type.casefold().replace("timestamp", "datetime") for c in p.schema.columns]
-        for p in (source, target)
-    )
-    yield Feature("same type", equal(a, b) * (source.declared != Kind.UNKNOWN)[:, None], TYPES)
 
 
 def keys(source: Profile, target: Profile) -> Iterator[Feature]:
@@ -91,12 +85,6 @@ def keys(source: Profile, target: Profile) -> Iterator[Feature]:
     yield Feature("both primary", left[:, None] & right, "both are primary keys")
     yield Feature("only target primary", -1.0 * (~left[:, None] & right))
     yield Feature("both foreign", both & ~left[:, None] & ~right, "both are foreign keys")
-    # A reference to a much-used table, such as the customers, seldom stands for one to a little-used table.
-    a, b = (_popularity(side) for side in (source, target))
-    yield Feature("equally referenced", both * (1 - np.abs(a[:, None] - b)), KEYS)
-    # Schemas put first what matters most.
-    a, b = (_depth(side) for side in (source, target))
-    yield Feature("early in its table", -b)
 
 
 FEATURIZERS: dict[str, Callable[[Profile, Profile], Iterator[Feature]]] = {
@@ -137,21 +125,6 @@ def _table_likeness(source: Profile, target: Profile) -> dict[str, Matrix]:
         ),
         "table words": 2 * tfidf_cosine(*documents),
     }
-
-
-def _popularity(side: Profile) -> Matrix:
-    """The share of tables that hold a key to the table that each column identifies."""
-    holders = np.array([side.joins.degree(table) for table in range(len(side.table_names))], np.float32)
-    share: Matrix = (holders / max(holders.max(), 1))[side.identifies]
-    return share
-
-
-def _depth(side: Profile) -> Matrix:
-    depth = np.zeros(len(side.table_of), np.float32)
-    for table in range(len(side.table_names)):
-        members = np.flatnonzero(side.table_of == table)
-        depth[members] = np.arange(len(members)) / len(members)
-    return depth
 
 
 def _trigrams(name: Words) -> list[str]:

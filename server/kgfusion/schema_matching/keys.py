@@ -1,13 +1,15 @@
 """Which table each column identifies a row of, as declared or as its name implies, and the join graph."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from kgfusion.builders.schemas.model import Schema
-from kgfusion.schema_matching.wording import Words
+from kgfusion.builders.schemas.model import Column, Schema
+from kgfusion.matching.relation_keys import singular
+from kgfusion.schema_matching.wording import Words, plain_words
 
 NO_TABLE = -1
 
@@ -31,7 +33,29 @@ def identified_tables(schema: Schema, names: Sequence[Words], tables: Sequence[W
             found.append(by_words[name])
         else:
             found.append(own if column.primary_key else NO_TABLE)
+    namesakes = defaultdict(list)
+    for at, name in enumerate(names):
+        if len(name) > 1 and name[-1] in _KEY_ENDINGS:
+            namesakes[name].append(at)
+    for group in namesakes.values():
+        if len(group) > 1:
+            home = _home([schema.columns[at] for at in group], [found[at] for at in group], position, tables)
+            for at in group:
+                found[at] = home if found[at] == NO_TABLE else found[at]
     return np.array(found, np.intp)
+
+
+def _home(
+    columns: Sequence[Column], identified: Sequence[int], position: Mapping[str, int], tables: Sequence[Words]
+) -> int:
+    """The table that identifiers of one name stand for: the one that most of them are known to, or else the
+    one among their own tables that their descriptions mention most."""
+    votes = Counter(table for table in identified if table != NO_TABLE)
+    if not votes:
+        said = Counter(singular(word) for column in columns for word in set(plain_words(column.description)))
+        holders = (position[column.name.table.casefold()] for column in columns)
+        votes = +Counter({table: min(said[word] for word in tables[table]) for table in holders})
+    return max(votes, key=votes.__getitem__, default=NO_TABLE)
 
 
 def join_graph(table_of: NDArray[np.intp], identified: NDArray[np.intp]) -> "nx.Graph[int]":
@@ -49,4 +73,4 @@ def new_entity_penalty(graph: "nx.Graph[int]", matched: Sequence[int]) -> NDArra
     joins = np.full(len(graph), len(layers), np.float32)  # One further than any table that can be reached.
     for distance, layer in enumerate(layers):
         joins[layer] = distance
-    return (1 / (1 + np.log1p(joins))).astype(np.float32)
+    return np.asarray(1 / (1 + np.log1p(joins)), np.float32)

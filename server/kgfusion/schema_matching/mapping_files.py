@@ -19,7 +19,8 @@ MAX_ROWS = 100_000
 _PAIR = ("source_table", "source_column", "target_table", "target_column", "score")
 _REJECTED = "rejected"
 _HEADINGS = {
-    "source_column": "sourcecolumn sourcecolumnname sourcefield sourceattribute srccolumn srccol fromcolumn source from",
+    "source_column": "sourcecolumn sourcecolumnname sourcefield sourceattribute srccolumn srccol "
+    "fromcolumn source from",
     "target_column": "targetcolumn targetcolumnname targetfield targetattribute tgtcolumn tgtcol tocolumn "
     "destinationcolumn destinationfield target to",
     "source_table": "sourcetable sourcetablename sourceentity srctable fromtable",

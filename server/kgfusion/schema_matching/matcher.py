@@ -1,5 +1,6 @@
 """Two schemas and some labels in, a score for every pair of columns out."""
 
+import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
@@ -31,6 +32,9 @@ LABEL_STIFFNESS = 1.0
 
 CONFIDENT_SHARE, PSEUDO_LABEL_IMPORTANCE = 0.8, 0.1
 """Self-training takes a suggestion with this share for a label, and gives it this weight."""
+
+LEAST_LIKENESS, LEAST_PRECEDENT, GROUNDLESS_LOGIT = 0.2, 0.25, -2
+"""Unrelated texts have this cosine. Below it a match is unlikely, unless labelled namesakes have one."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,7 @@ class Matcher:
         self.settings = settings
         self.context = Context(self.source, self.target)
         self.classifier = PairClassifier(self.source, self.target, cache)
+        self._training = threading.Lock()
         self._fixed = {
             name: Features(featurize(self.source, self.target), self.shape)
             for name, featurize in FEATURIZERS.items()
@@ -93,9 +98,10 @@ class Matcher:
 
     def train(self, weights: Weights, check: Callable[[], None]) -> None:
         """Readies the pair classifier, on the shortlist that the other featurizers give."""
-        if self.untrained:
-            features = self.together(Labels.none(self.shape), weights)
-            self.classifier.prepare(features.logits(features.vector(weights.together)), check)
+        with self._training:
+            if self.untrained:
+                features = self.together(Labels.none(self.shape), weights)
+                self.classifier.prepare(features.logits(features.vector(weights.together)), check)
 
     def alone(self) -> Features:
         """The features that depend on no other column's match."""
@@ -122,7 +128,7 @@ class Matcher:
         learned = prior = features.vector(weights.together)
         logits = features.logits(prior)
         # Whether a column has a match is judged on the scale that the shipped weights were fitted on.
-        odds = self.presence_features(logits, labels) @ np.array(weights.presence, np.float32)
+        odds = self._odds_of_a_match(logits, labels, weights)
         if labels.matched.any():
             learned = self._learn(features, logits, labels, prior)
             logits = features.logits(learned)
@@ -140,20 +146,29 @@ class Matcher:
         open_ = self._allowed(logits, labels)
         best, spread = open_.argmax(1), logsumexp(logits, axis=1)
         top = logits[np.arange(len(best)), best]
-        source, target = self.source, self.target
         return np.column_stack(
             [
                 np.ones(len(best)),
                 top - spread,
                 (top - np.median(logits, axis=1)) / 10,
-                (top - np.median(logits.max(1))) / 10,
                 np.maximum(top - logits.max(0)[best], -10) / 10,
-                (source.name_vectors * target.name_vectors[best]).sum(1),
-                (source.meaning_vectors * target.meaning_vectors[best]).sum(1),
-                source.is_key,
+                np.log(np.maximum(self._likeness(best), 0.01)),
                 self.context.have_matches(labels),
             ]
         ).astype(np.float32)
+
+    def _odds_of_a_match(self, logits: Matrix, labels: Labels, weights: Weights) -> Matrix:
+        """As a logit. In a small target, even a name that means nothing has a clear favourite."""
+        odds = self.presence_features(logits, labels) @ np.array(weights.presence, np.float32)
+        alike = self._likeness(self._allowed(logits, labels).argmax(1)) >= LEAST_LIKENESS
+        taught = self.context.have_matches(labels)[:, 0] >= LEAST_PRECEDENT
+        return np.where(alike | taught, odds, np.minimum(odds, GROUNDLESS_LOGIT))
+
+    def _likeness(self, best: NDArray[np.intp]) -> Matrix:
+        """Each column's cosine to one target, by name or by meaning."""
+        source, target = self.source, self.target
+        pairs = (source.name_vectors, target.name_vectors), (source.meaning_vectors, target.meaning_vectors)
+        return np.asarray(np.max([(left * right[best]).sum(1) for left, right in pairs], axis=0))
 
     def _barred(self, labels: Labels) -> NDArray[np.bool_]:
         if not self.settings.strict_types:

@@ -70,7 +70,7 @@ class PairClassifier:
         samples, *layers = self._cache.arrays(["pre-trained", pairs], pretrain)
         columns = np.argsort(-logits, axis=1, kind="stable")[:, :SHORTLIST]
         shortlist = np.repeat(np.arange(len(columns)), columns.shape[1]), columns.ravel()
-        listed = [self._pair(row, column) for row, column in zip(*shortlist, strict=True)]
+        listed = [self._pair(row, column) for row, column in np.transpose(shortlist).tolist()]
         (encoded,) = self._cache.arrays(["shortlist", listed], lambda: [self._encode(listed, check)])
         self._prepared = _Prepared(layers, samples, truths[: len(samples)], shortlist, encoded)
 

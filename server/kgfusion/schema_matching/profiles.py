@@ -6,10 +6,14 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from kgfusion.builders.schemas.model import Schema
+from kgfusion.errors import LimitExceededError
 from kgfusion.schema_matching import keys
 from kgfusion.schema_matching.cache import Cache, Matrix
 from kgfusion.schema_matching.kinds import declared_kind, meant_kind
 from kgfusion.schema_matching.wording import Speller, Words, plain_words
+
+MAX_WORDS = 10_000
+"""Distinct words in a schema's names: two for each column of the largest. Each meets each of the other's."""
 
 DESCRIPTION_WORDS = 30
 """A description defines its column first, and goes on to examples and rules, which blur its vector."""
@@ -42,17 +46,19 @@ class Profile:
         names, tables = _texts(self.names), _texts(self.table_names)
         self.meanings = list(map(_explained, names, self.descriptions))
         self.words = sorted({word for name in (*self.names, *self.table_names) for word in name})
-        placed = [f"{tables[at]} {role}" for at, role in zip(self.table_of, _texts(self.roles), strict=True)]
+        if len(self.words) > MAX_WORDS:
+            raise LimitExceededError(
+                f"a schema's names have more distinct words than the limit of {MAX_WORDS:,}"
+            )
         about = list(map(_explained, tables, map(_opening, schema.tables.values())))
         (
             self.name_vectors,
             self.role_vectors,
-            self.placed_vectors,
             self.meaning_vectors,
             self.table_name_vectors,
             self.table_meaning_vectors,
             self.word_vectors,
-        ) = _encoded(cache, names, _texts(self.roles), placed, self.meanings, tables, about, self.words)
+        ) = _encoded(cache, names, _texts(self.roles), self.meanings, tables, about, self.words)
 
     def by_table(self, values: Matrix) -> Matrix:
         """The sum of the rows of each table's columns."""

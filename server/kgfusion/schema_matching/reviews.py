@@ -82,10 +82,13 @@ class Reviews:
         labels, stale = labels_of((each for step in steps for each in step), *_directories(subject))
         return Review(name, subject, labels, len(steps), stale)
 
-    def show(self, name: str, how: Presentation, check: Check) -> Shown:
+    def show(self, name: str, how: Presentation, check: Check, *, wait: bool = False) -> Shown:
+        """Any pre-training goes on in the background, unless the caller will `wait` for it."""
         review = self.get(name)
         subject = review.subject
         matcher = self._matchers.get(subject.source, subject.target, subject.settings, check)
+        if wait:
+            matcher.train(shipped_weights(), check)
         pretraining = matcher.untrained
         matching = suggest(matcher, review.labels, how, check)
         self._matchers.train_in_background(matcher)
@@ -117,9 +120,7 @@ class Reviews:
         review = self.get(name)
         subject = review.subject
         if not (source := source or (subject.source_name if subject.source_is_loaded else "")):
-            raise InvalidRequestError(
-                "this review is of a schema's file: name the loaded source to apply it to"
-            )
+            raise InvalidRequestError("this review is of a file: name the loaded source to apply it to")
         accepted = [
             (subject.source.columns[row].name, subject.target.columns[column].name)
             for row, column in np.argwhere(review.labels.accepted)
@@ -146,6 +147,6 @@ def _imported(subject: Subject, mapping: Document) -> Imported:
             kept.append(checked(decision, source, target))
     if unknown and not kept:
         raise InvalidRequestError(
-            f"{mapping.name}: none of its rows is about these schemas, which have no one column '{unknown[0]}'"
+            f"{mapping.name}: no row fits these schemas: '{unknown[0]}' is absent, or in several tables"
         )
     return Imported(kept, list(dict.fromkeys(unknown)))

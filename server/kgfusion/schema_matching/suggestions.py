@@ -1,4 +1,4 @@
-"""A ranking as a user sees it: each column's suggestions with their reasons, and a mapping drawn from them."""
+"""A ranking as a user sees it: suggestions with their reasons, and a mapping drawn from them."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -17,14 +17,21 @@ from kgfusion.schema_matching.selection import DEFAULT_SELECTION, Selection, que
 
 DEFAULT_TOP = 3
 
-LIKELY = 0.5
-"""A column whose probability of having a match is below this is said to have none."""
+LIKELY = 0.35
+"""A column whose probability of having a match is below this is said to have none.
+
+It is under a half because the mappings that it was fitted on leave out many true matches.
+"""
 
 ALSO_RIGHT, CLOSE_SECOND = 0.3, 0.7
 """A further target is proposed with this score, if that is also this share of the best one's."""
 
-MOST_REASONS, TELLING = 3, 0.5
-"""A reason is given if it adds this much to the pair's logit, over the column's average candidate."""
+FALLBACK = 0.3
+"""One to one, a column that loses its best target takes another only with this share of the best's score."""
+
+MOST_REASONS = 3
+TELLING, STANDING_OUT = 0.5, 1.5
+"""A reason must lift the pair's logit this much over the column's average, and by this many deviations."""
 
 
 class Status(StrEnum):
@@ -113,11 +120,11 @@ def present(matcher: Matcher, ranking: Ranking, how: Presentation, chosen: Mappi
 def _proposed(ranking: Ranking, candidates: Sequence[Sequence[int]], one_to_one: bool) -> NDArray[np.bool_]:
     labels = ranking.labels
     offered = np.zeros_like(labels.accepted)
-    for row in np.flatnonzero((ranking.presence >= LIKELY) & ~labels.matched):
+    for row in np.flatnonzero((ranking.presence >= LIKELY) & ~labels.matched).tolist():
         offered[row, candidates[row]] = True
     scores = ranking.scores * offered
     if one_to_one:
-        scores *= ~labels.accepted.any(0)
+        scores *= ~labels.accepted.any(0) & (scores >= FALLBACK * scores.max(1, keepdims=True))
         picked = np.zeros_like(offered)
         picked[linear_sum_assignment(scores, maximize=True)] = True
     else:
@@ -129,12 +136,15 @@ def _proposed(ranking: Ranking, candidates: Sequence[Sequence[int]], one_to_one:
 def _reasons(ranking: Ranking, candidates: Sequence[Sequence[int]]) -> dict[tuple[int, int], list[str]]:
     pairs = [(row, column) for row, columns in enumerate(candidates) for column in columns]
     rows, columns = np.array(pairs, np.intp).reshape(-1, 2).T
-    gains: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.zeros(len(pairs)))
-    for feature, weight in zip(ranking.features.features, ranking.weights, strict=True):
-        if feature.reason and weight:
-            gains[feature.reason] += weight * (feature.values[rows, columns] - feature.values.mean(1)[rows])
+    features, weights = ranking.features, ranking.weights
+    reasons = sorted({feature.reason for feature in features.features} - {""})
+    strengths = np.zeros((len(pairs), len(reasons)))
+    for at, reason in enumerate(reasons):
+        lift = features.logits(weights * np.array([each.reason == reason for each in features.features]))
+        gain = lift[rows, columns] - lift.mean(1)[rows]
+        strengths[:, at] = (gain >= TELLING) * gain / (lift.std(1)[rows] + 1e-6)
     found: dict[tuple[int, int], list[str]] = defaultdict(list)
-    for pair, gained in zip(pairs, np.transpose(list(gains.values())).tolist(), strict=False):
-        best = sorted(zip(gained, gains, strict=True), reverse=True)[:MOST_REASONS]
-        found[pair] = [reason for gain, reason in best if gain >= TELLING]
+    for pair, strength in zip(pairs, strengths.tolist(), strict=True):
+        best = sorted(zip(strength, reasons, strict=True), reverse=True)[:MOST_REASONS]
+        found[pair] = [reason for deviations, reason in best if deviations >= STANDING_OUT]
     return found

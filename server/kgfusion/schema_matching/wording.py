@@ -86,10 +86,10 @@ class Speller:
             return ()
         if piece in _abbreviations():
             return _abbreviations()[piece]
-        if singular(piece) in self._pieces:
+        if len(singular(piece)) >= SHORTEST_PIECE and singular(piece) in self._pieces:
             return (piece,)
         starts = (h for h in hints if len(piece) > SHORTEST_PIECE and h.startswith(piece))
-        return next(((hint,) for hint in starts if hint[: len(piece) + 1] != whole[: len(piece) + 1]), ())
+        return next(((hint,) for hint in starts if not hint.startswith(whole[: len(piece) + 2])), ())
 
 
 def _hinted(word: str, hints: Sequence[str]) -> Words:

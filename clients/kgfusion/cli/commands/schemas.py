@@ -87,10 +87,10 @@ def match_schema(
                 opened = client.open_review(name, *schemas, settings=settings, options=plain)
                 progress.erase()
                 _review(client, opened, labels, plain, interactive)
-                matching, files = (
-                    client.review(name, options=shown).matching,
-                    client.download_review(name, options=shown),
+                files = (
+                    client.download_review(name, options=shown) if output or mapping else pb.MatchingFiles()
                 )
+                matching = client.review(name, options=shown).matching
             else:
                 response = client.match_schemas(*schemas, labels=labels, settings=settings, options=shown)
                 progress.erase()

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import sqlglot
 from sqlglot import exp
@@ -23,6 +24,7 @@ _CREATE = re.compile(
 )
 _ADDITION = re.compile(r"alter\s+table\b.*?\badd\b|comment\s+on\s+(?:table|column)\b", re.I | re.S)
 _PROPERTY = re.compile(r"exec\w*\s+[\w.\[\]]*sp_addextendedproperty\b.*MS_Description", re.I | re.S)
+_BRACKETS = re.compile(r"'[^']*'|\"[^\"]*\"|--.*|[()]")
 _STRING = re.compile(r"'((?:[^']|'')*)'")
 # Storage and checking options, on which sqlglot gives up and which say nothing of a column's meaning.
 _OPTIONS = re.compile(
@@ -54,7 +56,7 @@ def read(text: str) -> Schema:
             script.run(statement.code, statement.comment)
         except (SqlglotError, RecursionError) as error:
             raise ReadError(
-                "this CREATE TABLE is cut off, lists no columns, or is in no SQL dialect known here",
+                "this CREATE TABLE is cut off or is in no SQL dialect known here",
                 f"line {statement.line}",
             ) from error
     if not script.tables:
@@ -70,10 +72,10 @@ class _Script:
 
     def run(self, code: str, comment: str) -> None:
         if _CREATE.match(code):
-            self._create(self._parse(code), comment)
+            self._create(self._parse(code, _plain(code), _plain(_without_storage(code))), comment)
         elif _ADDITION.match(code):
             with suppress(SqlglotError):  # Dumps add much else, such as partitions and defaults.
-                self._add(self._parse(code))
+                self._add(self._parse(code, _plain(code)))
         elif _PROPERTY.match(code):
             self._describe([text.replace("''", "'") for text in _STRING.findall(code)])
 
@@ -90,15 +92,15 @@ class _Script:
             {name: table.description for name, table in zip(names, tables, strict=True)},
         )
 
-    def _parse(self, code: str) -> exp.Expr:
-        code = _OPTIONS.sub(lambda found: "" if found[1] else found[0], code)
-        for dialect in dict.fromkeys((self._dialect, *DIALECTS)):
+    def _parse(self, *forms: str) -> exp.Expr:
+        """The first form of a statement that some dialect can read."""
+        for code, dialect in product(dict.fromkeys(forms), dict.fromkeys((self._dialect, *DIALECTS))):
             # Beside its own errors, sqlglot lets these out on another dialect's syntax.
             with suppress(SqlglotError, AttributeError, IndexError, TypeError, ValueError):
                 if not isinstance(tree := sqlglot.parse_one(code, dialect=dialect), exp.Command):
                     self._dialect = dialect
                     return tree
-        raise SqlglotError(code)
+        raise SqlglotError
 
     def _find(self, namespace: str, name: str) -> _Table | None:
         namesakes = self.tables.get(name.casefold(), {})
@@ -135,9 +137,30 @@ class _Script:
                 table.description = text
 
 
+def _plain(code: str) -> str:
+    return _OPTIONS.sub(lambda found: "" if found[1] else found[0], code)
+
+
+def _is_index(part: exp.Expr) -> bool:
+    """Outside MySQL, `KEY by_name (name)` reads as a column called KEY, of a type with arguments."""
+    kind = part.args.get("kind")
+    is_call = isinstance(kind, exp.DataType) and any(not each.name.isdigit() for each in kind.expressions)
+    return is_call and part.name.upper() in ("KEY", "INDEX") and "MAX" not in part.sql().upper()
+
+
+def _without_storage(code: str) -> str:
+    """A CREATE TABLE up to the end of its columns. Each database has its own options to put after them."""
+    depth = 0
+    for found in _BRACKETS.finditer(code):
+        depth += (found[0] == "(") - (found[0] == ")")
+        if found[0] == ")" and not depth:
+            return code[: found.end()]
+    return code
+
+
 def _define(table: _Table, parts: list[exp.Expr]) -> None:
     for part in parts:
-        if isinstance(part, exp.ColumnDef | exp.Identifier):
+        if isinstance(part, exp.ColumnDef | exp.Identifier) and not _is_index(part):
             kind, reference = part.args.get("kind"), part.find(exp.Reference)
             table.columns[part.name.casefold()] = Column(
                 Name(table.name, part.name),

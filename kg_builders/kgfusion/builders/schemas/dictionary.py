@@ -1,6 +1,7 @@
 """Data dictionaries: one row for each column, in CSV or XLSX."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from kgfusion.builders.field_words import words
@@ -28,8 +29,8 @@ HEADINGS = {
     "referencedtablename referencestable reftable references reference foreignkey fk",
 }
 
-_YES = frozenset({"1", "y", "yes", "true", "t", "x", "✓", "✔", "pk", "pri", "primary", "ja", "wahr"})
-_NO = frozenset({"", "0", "n", "no", "false", "f", "na", "n/a", "null", "none", "-", "fk"})
+_YES = frozenset({"1", "1.0", "y", "yes", "true", "t", "x", "✓", "✔", "pk", "pri", "primary", "ja", "wahr"})
+_NO = frozenset({"", "0", "0.0", "n", "no", "false", "f", "na", "n/a", "null", "none", "-", "fk"})
 _REFERENCE = re.compile(r"(?:\breferences\b|\bfk\b\s*(?:to\b|:|->|→))\s*(.+)", re.IGNORECASE)
 _ABOUT_COLUMNS = frozenset({"description", "type", "table"})
 
@@ -56,10 +57,10 @@ def read(tables: Iterable[Table], default_table: str) -> Schema:
                 yield from _columns(table, at, name, descriptions)
             elif "table" in at and (about := at.get("table_description", at.get("description"))) is not None:
                 descriptions.update((cells[at["table"]], cells[about]) for cells, _ in table.rows)
-            else:
+            elif not {"table", "type"} <= at.keys():
                 plain.extend(Column(Name(name, heading)) for heading in table.header)
         if not described:
-            if descriptions:
+            if descriptions or not plain:
                 raise ReadError("no heading says which cells name the columns; call that one `column`")
             yield from plain
 
@@ -78,7 +79,7 @@ def _columns(table: Table, at: dict[str, int], name: str, descriptions: dict[str
     for cells, _ in table.rows:
         row = {part: cells[at[part]] if part in at else "" for part in HEADINGS}
         if row["table"]:  # People write it on a table's first row alone.
-            name = row["table"]
+            name = unicodedata.normalize("NFC", row["table"])
             if namespaces.setdefault(name, row["namespace"]) != row["namespace"] and row["namespace"]:
                 name = f"{row['namespace']}.{name}"
         if about := row["table_description"] or ("" if row["column"] else row["description"]):

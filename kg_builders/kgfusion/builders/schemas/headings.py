@@ -11,7 +11,11 @@ def find_headings(header: Sequence[str], usual: Mapping[str, str]) -> dict[str, 
     `usual` lists each part's headings, the likeliest first, in lower case and run together. Earlier parts
     choose first.
     """
-    free = {"".join(words(cell)): at for at, cell in reversed(list(enumerate(header)))}
+    # Under a heading that spans several columns, a name comes as `Details.table`.
+    free = {
+        "".join(words(cell.rstrip(".").rpartition(".")[2])): at
+        for at, cell in reversed(list(enumerate(header)))
+    }
     found = {}
     for part, headings in usual.items():
         if heading := next((each for each in headings.split() if each in free), None):

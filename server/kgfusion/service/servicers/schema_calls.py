@@ -71,9 +71,8 @@ class SchemaServicer(SchemaServiceServicer):
     def DownloadReview(
         self, request: pb.DownloadReviewRequest, context: ServicerContext
     ) -> pb.DownloadReviewResponse:
-        shown = self._reviews.show(
-            request.name, convert.presentation_from(request.options), abandonment_check(context)
-        )
+        how = convert.presentation_from(request.options)
+        shown = self._reviews.show(request.name, how, abandonment_check(context), wait=True)
         return pb.DownloadReviewResponse(files=convert.files_message(shown.matching))
 
     def ApplyMapping(
