@@ -60,6 +60,11 @@ class SourceServiceStub:
                 request_serializer=kgfusion_dot_v1_dot_sources__pb2.ListSourcesRequest.SerializeToString,
                 response_deserializer=kgfusion_dot_v1_dot_sources__pb2.ListSourcesResponse.FromString,
                 _registered_method=True)
+        self.Backup = channel.unary_stream(
+                '/kgfusion.v1.SourceService/Backup',
+                request_serializer=kgfusion_dot_v1_dot_sources__pb2.BackupRequest.SerializeToString,
+                response_deserializer=kgfusion_dot_v1_dot_sources__pb2.BackupResponse.FromString,
+                _registered_method=True)
 
 
 class SourceServiceServicer:
@@ -68,8 +73,8 @@ class SourceServiceServicer:
 
     def AddFiles(self, request_iterator, context):
         """Uploads files. Each is a header, its bytes in chunks, and a commit. Each header gets exactly one
-        outcome: `refused` at once, or `added` after the client has closed its side of the stream. Learning
-        runs once then, and the files appear together, so send many files in one call.
+        outcome, `added` or `refused`. The files are read only after the client has closed its side of the
+        stream. Learning runs once then, and the files appear together, so send many files in one call.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -103,6 +108,14 @@ class SourceServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Backup(self, request, context):
+        """Streams a copy of one version of the store, while questions and changes go on. Saved as `store.sqlite`
+        in an empty folder, it is a store.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SourceServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -130,6 +143,11 @@ def add_SourceServiceServicer_to_server(servicer, server):
                     servicer.ListSources,
                     request_deserializer=kgfusion_dot_v1_dot_sources__pb2.ListSourcesRequest.FromString,
                     response_serializer=kgfusion_dot_v1_dot_sources__pb2.ListSourcesResponse.SerializeToString,
+            ),
+            'Backup': grpc.unary_stream_rpc_method_handler(
+                    servicer.Backup,
+                    request_deserializer=kgfusion_dot_v1_dot_sources__pb2.BackupRequest.FromString,
+                    response_serializer=kgfusion_dot_v1_dot_sources__pb2.BackupResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -268,6 +286,33 @@ class SourceService:
             '/kgfusion.v1.SourceService/ListSources',
             kgfusion_dot_v1_dot_sources__pb2.ListSourcesRequest.SerializeToString,
             kgfusion_dot_v1_dot_sources__pb2.ListSourcesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Backup(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/kgfusion.v1.SourceService/Backup',
+            kgfusion_dot_v1_dot_sources__pb2.BackupRequest.SerializeToString,
+            kgfusion_dot_v1_dot_sources__pb2.BackupResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,8 +35,8 @@ class SourceServiceStub:
     def __new__(cls, channel: _aio.Channel) -> SourceServiceAsyncStub: ...
     AddFiles: _grpc.StreamStreamMultiCallable[_sources_pb2.AddFilesRequest, _sources_pb2.AddFilesResponse]
     """Uploads files. Each is a header, its bytes in chunks, and a commit. Each header gets exactly one
-    outcome: `refused` at once, or `added` after the client has closed its side of the stream. Learning
-    runs once then, and the files appear together, so send many files in one call.
+    outcome, `added` or `refused`. The files are read only after the client has closed its side of the
+    stream. Learning runs once then, and the files appear together, so send many files in one call.
     """
     CheckFormats: _grpc.UnaryUnaryMultiCallable[_sources_pb2.CheckFormatsRequest, _sources_pb2.CheckFormatsResponse]
     """Tells which files are in no supported format, so that a client can pass over them without sending them."""
@@ -46,6 +46,10 @@ class SourceServiceStub:
     """Lists the added files, in pages."""
     ListSources: _grpc.UnaryStreamMultiCallable[_sources_pb2.ListSourcesRequest, _sources_pb2.ListSourcesResponse]
     """Lists the sources, in pages."""
+    Backup: _grpc.UnaryStreamMultiCallable[_sources_pb2.BackupRequest, _sources_pb2.BackupResponse]
+    """Streams a copy of one version of the store, while questions and changes go on. Saved as `store.sqlite`
+    in an empty folder, it is a store.
+    """
 
 @_typing.type_check_only
 class SourceServiceAsyncStub(SourceServiceStub):
@@ -54,8 +58,8 @@ class SourceServiceAsyncStub(SourceServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     AddFiles: _aio.StreamStreamMultiCallable[_sources_pb2.AddFilesRequest, _sources_pb2.AddFilesResponse]  # type: ignore[assignment]
     """Uploads files. Each is a header, its bytes in chunks, and a commit. Each header gets exactly one
-    outcome: `refused` at once, or `added` after the client has closed its side of the stream. Learning
-    runs once then, and the files appear together, so send many files in one call.
+    outcome, `added` or `refused`. The files are read only after the client has closed its side of the
+    stream. Learning runs once then, and the files appear together, so send many files in one call.
     """
     CheckFormats: _aio.UnaryUnaryMultiCallable[_sources_pb2.CheckFormatsRequest, _sources_pb2.CheckFormatsResponse]  # type: ignore[assignment]
     """Tells which files are in no supported format, so that a client can pass over them without sending them."""
@@ -65,6 +69,10 @@ class SourceServiceAsyncStub(SourceServiceStub):
     """Lists the added files, in pages."""
     ListSources: _aio.UnaryStreamMultiCallable[_sources_pb2.ListSourcesRequest, _sources_pb2.ListSourcesResponse]  # type: ignore[assignment]
     """Lists the sources, in pages."""
+    Backup: _aio.UnaryStreamMultiCallable[_sources_pb2.BackupRequest, _sources_pb2.BackupResponse]  # type: ignore[assignment]
+    """Streams a copy of one version of the store, while questions and changes go on. Saved as `store.sqlite`
+    in an empty folder, it is a store.
+    """
 
 class SourceServiceServicer(metaclass=_abc_1.ABCMeta):
     """Adds and removes files, and reports what has been learned of the sources in them."""
@@ -76,8 +84,8 @@ class SourceServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_sources_pb2.AddFilesResponse], _abc.AsyncIterator[_sources_pb2.AddFilesResponse]]:
         """Uploads files. Each is a header, its bytes in chunks, and a commit. Each header gets exactly one
-        outcome: `refused` at once, or `added` after the client has closed its side of the stream. Learning
-        runs once then, and the files appear together, so send many files in one call.
+        outcome, `added` or `refused`. The files are read only after the client has closed its side of the
+        stream. Learning runs once then, and the files appear together, so send many files in one call.
         """
 
     @_abc_1.abstractmethod
@@ -111,5 +119,15 @@ class SourceServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_sources_pb2.ListSourcesResponse], _abc.AsyncIterator[_sources_pb2.ListSourcesResponse]]:
         """Lists the sources, in pages."""
+
+    @_abc_1.abstractmethod
+    def Backup(
+        self,
+        request: _sources_pb2.BackupRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_sources_pb2.BackupResponse], _abc.AsyncIterator[_sources_pb2.BackupResponse]]:
+        """Streams a copy of one version of the store, while questions and changes go on. Saved as `store.sqlite`
+        in an empty folder, it is a store.
+        """
 
 def add_SourceServiceServicer_to_server(servicer: SourceServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,13 +1,13 @@
 """The one way into a store: every read and every change."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Self
 
 from kgfusion.encoding.encoder import DEFAULT_MODEL, load_encoder
-from kgfusion.errors import InvalidRequestError, KgfusionError, NotFoundError, StoreError
+from kgfusion.errors import InvalidRequestError, KgfusionError, NotFoundError
 from kgfusion.ingestion.loading import Progress, Upload, load
 from kgfusion.learning import learned
 from kgfusion.learning.fitting import fit
@@ -18,8 +18,10 @@ from kgfusion.query.lookups import StoreLookups, same_as_fields
 from kgfusion.query.requests import Question
 from kgfusion.query.results import FileInfo, Result
 from kgfusion.query.snapshot import Snapshots
+from kgfusion.query.store_model import recorded_name, require_model
 from kgfusion.query.view import View
-from kgfusion.store.database import WRITE_WAIT_SECONDS, Database
+from kgfusion.store.backup import copied
+from kgfusion.store.database import WRITE_WAIT_SECONDS, Database, carry_on
 from kgfusion.store.reader import Reader
 from kgfusion.store.shelf import Shelf
 from kgfusion.store.writer import Writer
@@ -28,25 +30,20 @@ from kgfusion.store.writer import Writer
 REPLAYED = 2000
 
 
-def _carry_on() -> None:
-    """The check for work that nobody can abandon."""
-
-
 class Engine:
     """Safe to share between threads. Several processes may open one store."""
 
     def __init__(self, store: Path, model: str = "") -> None:
         self._database = Database(store)
-        with self._database.read() as connection:
-            stored = Reader(connection).meta().get("model")
-        if stored and model and stored != model:
+        try:
+            with self._database.read() as connection:
+                reader = Reader(connection)
+                self._model = recorded_name(model) or reader.meta().get("model", DEFAULT_MODEL)
+                self.encoder = load_encoder(self._model)
+                require_model(reader, self._model, self.encoder)
+        except KgfusionError:
             self._database.close()
-            raise StoreError(
-                f"the store's vectors were made by '{stored}', not '{model}': "
-                "leave the model out, or start a new store"
-            )
-        self._model = stored or model or DEFAULT_MODEL
-        self.encoder = load_encoder(self._model)
+            raise
         self.shelf = Shelf(self._database)
         self.cache_folder = store / "cache"
         """For files that can be made again, and so may be deleted at any time."""
@@ -64,7 +61,7 @@ class Engine:
         self._database.close()
 
     @contextmanager
-    def read(self, check: Callable[[], None] = _carry_on) -> Iterator[View]:
+    def read(self, check: Callable[[], None] = carry_on) -> Iterator[View]:
         """One version of the store. Long work calls `check`, which may raise to end it."""
         with self._database.read() as connection:
             reader = Reader(connection)
@@ -72,28 +69,39 @@ class Engine:
                 FusedGraph(reader, self._snapshots.at(reader), self.encoder, check), self._learner.observe
             )
 
+    def backup(self, check: Callable[[], None] = carry_on) -> AbstractContextManager[tuple[Path, int]]:
+        """A temporary file that holds all of the store, with the lessons still queued, and its version."""
+        self._learner.flush()
+        return copied(self._database, check)
+
     @contextmanager
-    def loading(self) -> Iterator[Callable[[Upload, Progress], FileInfo]]:
-        """Adds files. They and what is learned from them appear together, when the block ends."""
+    def loading(
+        self, waiting: Callable[[], None] = carry_on
+    ) -> Iterator[Callable[[Upload, Progress], FileInfo]]:
+        """Adds files. They and what is learned from them appear together, when the block ends.
+
+        `waiting` is called while another change goes first, and may raise to give up.
+        """
         added: list[FileInfo] = []
-        with self._write() as writer:
+        with self._write(waiting=waiting) as writer:
 
             def add(upload: Upload, progress: Progress) -> FileInfo:
                 file, sources, replaced = load(writer, upload, self.encoder, progress)
                 added.append(FileInfo(file.name, file.filename, file.report, sources, replaced))
                 return added[-1]
 
-            if writer.meta().get("model", self._model) != self._model:
-                raise StoreError("another process has since filled the store with another model's vectors")
+            require_model(writer, self._model, self.encoder)  # Another process may have filled it since.
+            was_empty = not writer.files()
             yield add
             if added:
-                writer.set_model(self._model)
+                if was_empty:
+                    writer.set_model(self._model)
                 self._relearn(writer)
             else:
                 writer.discard()
 
-    def remove(self, name: str) -> None:
-        with self._write() as writer:
+    def remove(self, name: str, waiting: Callable[[], None] = carry_on) -> None:
+        with self._write(waiting=waiting) as writer:
             catalog = writer.catalog()
             if (file := catalog.file_named(name)) is None:
                 holders = {
@@ -169,12 +177,14 @@ class Engine:
             self._relearn(writer)
 
     @contextmanager
-    def _write(self, wait: float = WRITE_WAIT_SECONDS) -> Iterator[Writer]:
-        with self._database.write(wait) as connection:
+    def _write(
+        self, wait: float = WRITE_WAIT_SECONDS, waiting: Callable[[], None] = carry_on
+    ) -> Iterator[Writer]:
+        with self._database.write(wait, waiting) as connection:
             yield Writer(connection)
 
     def _graph(self, writer: Writer, snapshots: Snapshots | None = None) -> FusedGraph:
-        return FusedGraph(writer, (snapshots or self._snapshots.fork()).at(writer), self.encoder, _carry_on)
+        return FusedGraph(writer, (snapshots or self._snapshots.fork()).at(writer), self.encoder, carry_on)
 
     def _relearn(self, writer: Writer) -> None:
         snapshots, catalog = self._snapshots.fork(), writer.catalog()

@@ -61,10 +61,12 @@ class Snapshots:
 
     def at(self, reader: Reader) -> Snapshot:
         meta = reader.meta()
-        if (latest := self._latest) is None or latest.version != meta["version"]:
+        if (latest := self._latest) is None or latest.version < meta["version"]:
             with self._building:
-                latest = self._latest = self._build(reader, meta)
-        return latest
+                if (latest := self._latest) is None or latest.version < meta["version"]:
+                    latest = self._latest = self._build(reader, meta)
+        # A reader that a change has just overtaken must not push out the parts of the newer version.
+        return latest if latest.version == meta["version"] else self.fork()._build(reader, meta)
 
     def index(self, reader: Reader) -> SharedIndex:
         return self._part("index", reader.meta()["names"], SharedIndex)

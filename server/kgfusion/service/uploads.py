@@ -1,12 +1,13 @@
 """Puts the files of an upload stream back together on disk."""
 
 import hashlib
-import tempfile
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from kgfusion.errors import InvalidRequestError, StoreError
+from kgfusion.errors import InvalidRequestError
+from kgfusion.store.scratch import no_room, scratch_folder
 from kgfusion.v1 import sources_pb2 as pb
 
 
@@ -15,32 +16,36 @@ class Received(NamedTuple):
 
     header: pb.FileHeader
     path: Path
-    """Holds its bytes until the next file is asked for. The client has no say in this path."""
+    """Holds its bytes. The client has no say in this path."""
     whole: bool
     """Its commit came, with the hash of these bytes."""
 
 
 def receive_files(requests: Iterator[pb.AddFilesRequest]) -> Iterator[Received]:
+    """For a caller that is done with each file before it asks for the next."""
+    with scratch_folder() as folder:
+        for received in spool_files(requests, folder):
+            yield received
+            received.path.unlink(missing_ok=True)
+
+
+def spool_files(requests: Iterator[pb.AddFilesRequest], folder: Path) -> Iterator[Received]:
     """Yields one file per header, as soon as its commit, the next header or the end of the stream comes."""
-    try:
-        with tempfile.TemporaryDirectory(prefix="kgfusion-upload-") as folder:
-            path = Path(folder) / "upload"
+    request, numbers = next(requests, None), count()
+    while request is not None:
+        if not request.header.filename:
+            raise InvalidRequestError("Each file must start with a header that gives its filename.")
+        path = folder / str(next(numbers))
+        try:
+            digest, following = _write_chunks(requests, path)
+        except OSError as error:
+            raise no_room(error.strerror) from error
+        if following is not None and following.HasField("commit"):
+            yield Received(request.header, path, whole=following.commit.sha256 == digest)
             request = next(requests, None)
-            while request is not None:
-                if not request.header.filename:
-                    raise InvalidRequestError("Each file must start with a header that gives its filename.")
-                digest, following = _write_chunks(requests, path)
-                if following is not None and following.HasField("commit"):
-                    yield Received(request.header, path, whole=following.commit.sha256 == digest)
-                    request = next(requests, None)
-                else:
-                    yield Received(request.header, path, whole=False)
-                    request = following
-    except OSError as error:
-        raise StoreError(
-            f"The server cannot keep the upload in its temporary folder: {error.strerror}. "
-            "Free some space there, or set TMPDIR to another folder."
-        ) from error
+        else:
+            yield Received(request.header, path, whole=False)
+            request = following
 
 
 def _write_chunks(

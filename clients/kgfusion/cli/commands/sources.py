@@ -1,5 +1,6 @@
-"""Listing and removing what has been added."""
+"""Listing, removing and backing up what has been added."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,7 +9,9 @@ from kgfusion.cli import options
 from kgfusion.cli.connection import connect
 from kgfusion.cli.terminal import show, show_json
 from kgfusion.cli.views.sources import file_lines, source_lines, source_table
-from kgfusion.errors import NotFoundError
+from kgfusion.client.backups import require_no_store, save_backup
+from kgfusion.errors import KgfusionError, NotFoundError
+from kgfusion.v1.sources_pb2 import BackupRequest
 
 SOURCES_SHOWN = 40
 """About a screenful. One file can hold thousands."""
@@ -59,4 +62,19 @@ def remove(
     show([f"removed {name}"])
 
 
-COMMANDS = (sources, files, remove)
+def backup(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where the copy goes.", readable=False)],
+    store: options.Store = None,
+    server: options.Server = None,
+) -> None:
+    """Copy a store, even one in use. The copy is a store."""
+    with connect(store, server) as client:
+        try:
+            require_no_store(folder)
+            copy = save_backup(client._stream(client._sources.Backup(BackupRequest())), folder)
+        except OSError as error:
+            raise KgfusionError(f"Cannot write the backup to {folder}: {error.strerror}.") from error
+    show([f"copied version {copy.version} of the store to {folder} ({copy.size / 1e6:,.1f} MB)"])
+
+
+COMMANDS = (sources, files, remove, backup)

@@ -1,5 +1,6 @@
 """Adding, removing and listing files and sources."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -8,13 +9,15 @@ from grpc import ServicerContext
 from kgfusion.builders.formats import format_of
 from kgfusion.errors import AbandonedError, KgfusionError, ModelError, StoreError
 from kgfusion.query.engine import Engine
+from kgfusion.query.requests import Upload
 from kgfusion.service.cancellation import abandonment_check
 from kgfusion.service.conversions import sources as convert
 from kgfusion.service.conversions.errors import IncompleteUploadError, error_message
-from kgfusion.service.message_size import pages
+from kgfusion.service.message_size import PAGE_BYTES, pages
 from kgfusion.service.relay import relay
 from kgfusion.service.servicers import Services
-from kgfusion.service.uploads import receive_files
+from kgfusion.service.uploads import spool_files
+from kgfusion.store.scratch import scratch_folder, sweep
 from kgfusion.v1 import sources_pb2 as pb
 from kgfusion.v1.sources_pb2_grpc import SourceServiceServicer, add_SourceServiceServicer_to_server
 
@@ -22,6 +25,7 @@ from kgfusion.v1.sources_pb2_grpc import SourceServiceServicer, add_SourceServic
 class SourceServicer(SourceServiceServicer):
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        sweep()
 
     def AddFiles(
         self, request_iterator: Iterator[pb.AddFilesRequest], context: ServicerContext
@@ -38,23 +42,34 @@ class SourceServicer(SourceServiceServicer):
             check()
             send(pb.AddFilesResponse(origin=origin, progress=pb.Progress(stage=stage, fraction=fraction)))
 
-        added = []
-        with self._engine.loading() as add:
-            for header, path, whole in receive_files(requests):
+        def refuse(upload: Upload, error: KgfusionError) -> None:
+            send(pb.AddFilesResponse(origin=upload.origin, refused=error_message(error)))
+
+        uploads, added = [], []
+        with scratch_folder() as folder:
+            # All arrive before the store is locked, so that a slow client keeps no other writer waiting.
+            for header, path, whole in spool_files(requests, folder):
                 upload = convert.upload_from(header, path)
-                try:
-                    if not whole:
-                        raise IncompleteUploadError(
-                            f"{upload.filename}: it did not arrive whole. Send it again."
-                        )
-                    file = add(upload, partial(report, upload.origin))
-                except (AbandonedError, ModelError, StoreError):
-                    raise  # No fault of this file: the next would fail too.
-                except KgfusionError as error:
-                    send(pb.AddFilesResponse(origin=upload.origin, refused=error_message(error)))
+                if whole:
+                    uploads.append(upload)
                 else:
-                    added.append(pb.AddFilesResponse(origin=upload.origin, added=convert.file_message(file)))
-            report("", "learning", 0)
+                    path.unlink()
+                    cause = f"{upload.filename}: it did not arrive whole. Send it again."
+                    refuse(upload, IncompleteUploadError(cause))
+            if not uploads:
+                return
+            with self._engine.loading(partial(report, "", "waiting for another change", 0)) as add:
+                for upload in uploads:
+                    try:
+                        file = convert.file_message(add(upload, partial(report, upload.origin)))
+                    except (AbandonedError, ModelError, StoreError):
+                        raise  # No fault of this file: the next would fail too.
+                    except KgfusionError as error:
+                        refuse(upload, error)
+                    else:
+                        added.append(pb.AddFilesResponse(origin=upload.origin, added=file))
+                    upload.path.unlink()
+                report("", "learning", 0)
         for response in added:  # Only now are they on disk, so only now are they acknowledged.
             send(response)
 
@@ -64,7 +79,7 @@ class SourceServicer(SourceServiceServicer):
         return pb.CheckFormatsResponse(unsupported=(n for n in request.filenames if not format_of(n)))
 
     def RemoveFile(self, request: pb.RemoveFileRequest, context: ServicerContext) -> pb.RemoveFileResponse:
-        self._engine.remove(request.name)
+        self._engine.remove(request.name, abandonment_check(context))
         return pb.RemoveFileResponse()
 
     def ListFiles(
@@ -82,6 +97,14 @@ class SourceServicer(SourceServiceServicer):
             sources = view.sources()
         for page in pages(map(convert.source_message, sources)):
             yield pb.ListSourcesResponse(sources=page)
+
+    def Backup(self, request: pb.BackupRequest, context: ServicerContext) -> Iterator[pb.BackupResponse]:
+        with self._engine.backup(abandonment_check(context)) as (path, version), path.open("rb") as file:
+            size, digest = path.stat().st_size, hashlib.sha256()
+            while data := file.read(PAGE_BYTES):
+                digest.update(data)
+                yield pb.BackupResponse(data=data, size=size, version=version)
+        yield pb.BackupResponse(size=size, version=version, sha256=digest.digest())
 
 
 SERVICES: Services = {"kgfusion.v1.SourceService": (SourceServicer, add_SourceServiceServicer_to_server)}

@@ -1,0 +1,43 @@
+"""Saves the stream of a backup as a store. Nothing here touches a channel."""
+
+import errno
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from kgfusion.v1 import sources_pb2 as pb
+
+STORE_FILE = "store.sqlite"
+
+
+def require_no_store(folder: Path) -> None:
+    """SQLite would apply a log that an earlier store left there to the copy, so that counts as a store."""
+    if any(folder.glob(f"{STORE_FILE}*")):
+        raise FileExistsError(errno.EEXIST, "It already holds a store. Name a new folder", str(folder))
+
+
+def save_backup(parts: Iterable[pb.BackupResponse], folder: Path) -> pb.BackupResponse:
+    """Returns the last part. The store appears only once it is whole and on disk."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    digest, last = hashlib.sha256(), pb.BackupResponse()
+    with tempfile.TemporaryDirectory(prefix=".part-", dir=folder) as drafts:
+        draft = Path(drafts, STORE_FILE)
+        with draft.open("wb") as file:
+            for last in parts:
+                digest.update(last.data)
+                file.write(last.data)
+            file.flush()
+            os.fsync(file.fileno())
+        if last.sha256 != digest.digest():
+            raise OSError(errno.EIO, "The copy did not arrive whole. Try again", str(folder))
+        require_no_store(folder)
+        draft.replace(folder / STORE_FILE)
+    if os.name == "posix":  # The new name is on disk only once its folder is.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    return last

@@ -1,0 +1,54 @@
+"""Temporary folders that a killed process does not leave behind for good.
+
+A folder's owner holds a lock in it, which the system releases however the owner ends. Whoever can take that
+lock may delete the folder.
+"""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from kgfusion.errors import StoreError
+
+_PREFIX, _LOCK = "kgfusion-scratch-", "lock"
+# Made once the lock is held, so that a folder is never taken from an owner who is about to lock it.
+_CONTENT = "content"
+
+
+def no_room(cause: object) -> StoreError:
+    return StoreError(
+        f"The server cannot write to its temporary folder: {cause}. "
+        "Free some space there, or set TMPDIR to another folder."
+    )
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """An empty folder that only this user can enter, deleted when the block ends."""
+    from filelock import FileLock  # It imports asyncio, which a plain question need not wait for.
+
+    sweep()
+    with ExitStack() as held:
+        try:
+            folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
+            held.callback(shutil.rmtree, folder, ignore_errors=True)
+            held.enter_context(FileLock(folder / _LOCK, thread_local=False))
+            held.callback(shutil.rmtree, folder / _CONTENT, ignore_errors=True)
+            (folder / _CONTENT).mkdir()
+        except OSError as error:
+            raise no_room(error.strerror) from error
+        yield folder / _CONTENT
+
+
+def sweep() -> None:
+    """Deletes the folders of processes that have died."""
+    with suppress(OSError):  # There may be no temporary folder at all.
+        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+            with suppress(OSError):  # It is in use, or another user's.
+                if not folder.is_symlink() and (folder / _CONTENT).is_dir():
+                    from filelock import FileLock
+
+                    with FileLock(folder / _LOCK, timeout=0):
+                        shutil.rmtree(folder)
