@@ -152,3 +152,15 @@ def test_files_that_number_their_rows_differently_lose_no_trust(store):
         }
     )
     assert min(source.trustworthiness for source in store.sources().values()) > 0.9
+
+
+def test_a_sequel_by_the_same_director_is_another_film(store):
+    others = "".join(f"Film {n},Person{n} Lund,{1950 + n}\n" for n in range(40))
+    store.add(
+        {
+            "a.csv": f"title,director,year\nUndertow,Ida Berg,2006\n{others}",
+            "b.csv": f"title,director,year\nUndertow: High Water,Ida Berg,2009\n{others}",
+        }
+    )
+    result = store.ask("Undertow", "year")
+    assert ([answer.value for answer in result.answers], result.rejected) == (["2006"], ())

@@ -38,7 +38,7 @@ class FusedRecord(NamedTuple):
 def relation_names(graph: FusedGraph) -> dict[str, str]:
     """By key, a distinct name for each relation that is exported. The most used come first."""
     fields, names = graph.vocabulary.fields, dict[str, str]()
-    relations = [relation for relation in graph.vocabulary.relations if not relation.naming]
+    relations = [relation for relation in graph.vocabulary.relations if relation.describes]
     relations.sort(key=lambda relation: (-sum(fields[id].claims for id in relation.fields), relation.key))
     taken: set[str] = set()
     for relation in relations:

@@ -9,7 +9,7 @@ from kgfusion.builders.graph import Role
 from kgfusion.learning.sample import Statement
 from kgfusion.matching.mappings import Mappings
 from kgfusion.matching.relation_names import lexical_score, relation_key
-from kgfusion.matching.relations import INTERCHANGEABLE
+from kgfusion.matching.relations import INTERCHANGEABLE, PATH
 from kgfusion.matching.thesaurus import thesaurus
 from kgfusion.store.rows import Field, file_of
 
@@ -80,7 +80,7 @@ def _key(field: Field, mapped: Sequence[str]) -> str:
         return NAMING
     if mapped:
         return (relation_key(mapped[0]) or mapped[0]).replace(".", " ")
-    return (relation_key(field.name) or field.name) + (":path" if field.role is Role.PATH else "")
+    return (relation_key(field.name) or field.name) + (PATH if field.role is Role.PATH else "")
 
 
 def _needed(one: str, other: str) -> float:

@@ -92,7 +92,7 @@ def _relation(key: str, fields: Sequence[Field], seen: _Seen, apart: set[str]) -
     first_chance = 1 / max(*(field.distinct for field in fields), 5)
     return Relation(
         key=key,
-        name=max(names, key=lambda name: (names[name], name.lower() == key)),
+        name=max(names, key=lambda name: (name.lower() == key, names[name], -len(name))),
         fields=tuple(sorted(field.id for field in fields)),
         naming=key == NAMING,
         multi_valued=multi_valued,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from math import exp, log
 from typing import NamedTuple
 
-from kgfusion.matching.name_scores import CUT, EXACT, name_score
+from kgfusion.matching.name_scores import CUT, EXACT, RESPELT, name_score
 from kgfusion.matching.names import is_code
 from kgfusion.matching.relations import Vocabulary
 from kgfusion.store.rows import Record, file_of
@@ -153,7 +153,9 @@ class Identity:
             entity = entities[chosen]
             entity.members.append(member)
             files[chosen].setdefault(file, member)
-            for relation, key in () if entity.profile and self._is_blend(profile) else marks:
+            # A blend, or a lookalike that was let in, must not draw in others by what it alone says.
+            lookalike = member.score < min(entity.score, RESPELT)
+            for relation, key in () if entity.profile and (lookalike or self._is_blend(profile)) else marks:
                 if key not in (known := entity.profile.setdefault(relation, set())):
                     known.add(key)
                     holders[relation, key].append(chosen)
@@ -197,8 +199,15 @@ class Identity:
             if not two_things:
                 return (1 + exp(min(SAME_NAME + evidence, 20))) * len(entity.members)
             return 0.0 if neighbour else exp(min(SAME_NAME + evidence, 20))
-        doubtful, fit = fit < CUT, record.get(fit, fit)
-        if doubtful and fit < CUT and evidence < BORNE_OUT:
-            return 0.0
+        grade, fit = fit, record.get(fit, fit)
+        if grade < RESPELT:
+            # A sequel shares its director, and a subsidiary its city: one single value apart tells them.
+            apart = any(
+                profile[key].isdisjoint(entity.profile[key])
+                for key in self._single.intersection(profile, entity.profile)
+            )
+            unproven = fit < CUT and (neighbour or (grade < CUT and evidence < BORNE_OUT))
+            if unproven or (apart and (neighbour or fit < CUT or grade < CUT)):
+                return 0.0
         prior = log(fit / (1 - fit)) if fit else UNRELATED_NAMES
         return exp(min(prior + evidence + (LISTED_APART if neighbour else 0), 20))

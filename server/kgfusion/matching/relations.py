@@ -22,6 +22,8 @@ SHORTLIST = 8
 TIE = 0.01
 # Below this a field answers the question without being another name for it.
 INTERCHANGEABLE = 0.7
+# Ends the key of a relation that is a path through another entity.
+PATH = ":path"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,11 @@ class Relation:
     """The keys of the relations that it disagrees with on shared entities."""
     containers: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For a value's key, the keys of the larger places that hold it."""
+
+    @property
+    def describes(self) -> bool:
+        """Whether it is a fact of the entity itself: not its name, nor a path to another entity's fact."""
+        return not self.naming and not self.key.endswith(PATH)
 
 
 class RelationMatch(NamedTuple):

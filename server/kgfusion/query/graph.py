@@ -120,7 +120,7 @@ class FusedGraph:
     def all_facts(self, entities: Sequence[Entity], sources: Collection[int] = ()) -> list[list[Fact]]:
         """Each entity's facts on every relation but its name."""
         asked = [
-            [(entity, self.vocabulary.exactly(r)) for r in self.relations_of(entity) if not r.naming]
+            [(entity, self.vocabulary.exactly(r)) for r in self.relations_of(entity) if r.describes]
             for entity in entities
         ]
         facts = iter(self.facts([pair for pairs in asked for pair in pairs], sources))
