@@ -25,6 +25,18 @@ class LimitExceededError(KgfusionError):
     """The request goes past a stated limit, which the message names."""
 
 
+class OverloadedError(KgfusionError):
+    """The server is too busy to start the request, which may succeed later."""
+
+
+class UnauthenticatedError(KgfusionError):
+    """The server needs a token, and the request has none or a wrong one."""
+
+
+class PermissionDeniedError(KgfusionError):
+    """The token's scope does not allow the request."""
+
+
 class StoreError(KgfusionError):
     """The store cannot be opened or written."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from kgfusion.client import Client
+from kgfusion.client import Client, PlaintextTokenError, Tls
 from kgfusion.errors import StoreError
 
 DEFAULT_STORE = ".kgfusion"
@@ -27,7 +27,7 @@ def connect(
     if not store and (server := server or os.environ.get("KGFUSION_SERVER")):
         if model:
             raise typer.BadParameter("A server has its own model: give --model to `kgfusion serve`.")
-        with Client(server) as client:
+        with _client_of(server) as client:
             yield client
         return
 
@@ -42,3 +42,22 @@ def connect(
         )
     with serve_privately(folder, model) as address, Client(address) as client:
         yield client
+
+
+def _client_of(server: str) -> Client:
+    """Credentials come from the environment, because other users can read a command line."""
+    files = [os.environ.get(f"KGFUSION_TLS_{name}") or None for name in ("CA", "CLIENT_CERT", "CLIENT_KEY")]
+    try:
+        return Client(
+            server,
+            token=os.environ.get("KGFUSION_TOKEN"),
+            tls=Tls(*files) if any(files) else False,
+            allow_plaintext_token=os.environ.get("KGFUSION_ALLOW_PLAINTEXT_TOKEN") == "1",
+        )
+    except PlaintextTokenError:
+        raise typer.BadParameter(
+            f"KGFUSION_TOKEN would travel to {server} unencrypted. Use tls://{server} or set "
+            "KGFUSION_TLS_CA. On a network that you trust, set KGFUSION_ALLOW_PLAINTEXT_TOKEN=1."
+        ) from None
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None

@@ -14,7 +14,12 @@ Store = Annotated[
 ]
 Server = Annotated[
     str | None,
-    typer.Option("--server", metavar="HOST:PORT", help="Use a running server. [default: $KGFUSION_SERVER]"),
+    typer.Option(
+        "--server",
+        metavar="HOST:PORT",
+        help="Use a running server, with tls:// in front for TLS and its token in $KGFUSION_TOKEN. "
+        "[default: $KGFUSION_SERVER]",
+    ),
 ]
 Model = Annotated[
     str,

@@ -14,5 +14,5 @@ class Client(
 ):
     """A connection to a server, which threads may share. Methods return the contract's messages.
 
-    `timeout` bounds each call, in seconds, except `add`. A failed call raises `ServiceError`.
+    A failed call raises the subclass of `ServiceError` that fits its reason.
     """

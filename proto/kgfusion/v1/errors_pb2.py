@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18kgfusion/v1/errors.proto\x12\x0bkgfusion.v1\"B\n\x05\x45rror\x12(\n\x06reason\x18\x01 \x01(\x0e\x32\x18.kgfusion.v1.ErrorReason\x12\x0f\n\x07message\x18\x02 \x01(\t*\xea\x02\n\x0b\x45rrorReason\x12\x1c\n\x18\x45RROR_REASON_UNSPECIFIED\x10\x00\x12 \n\x1c\x45RROR_REASON_INVALID_REQUEST\x10\x01\x12 \n\x1c\x45RROR_REASON_UNREADABLE_FILE\x10\x02\x12\"\n\x1e\x45RROR_REASON_INCOMPLETE_UPLOAD\x10\x03\x12\x1a\n\x16\x45RROR_REASON_NOT_FOUND\x10\x04\x12\x1b\n\x17\x45RROR_REASON_NAME_TAKEN\x10\x05\x12\x1f\n\x1b\x45RROR_REASON_LIMIT_EXCEEDED\x10\x06\x12\x16\n\x12\x45RROR_REASON_STORE\x10\x07\x12\x16\n\x12\x45RROR_REASON_MODEL\x10\x08\x12\x1a\n\x16\x45RROR_REASON_ABANDONED\x10\t\x12\x19\n\x15\x45RROR_REASON_INTERNAL\x10\n\x12\x14\n\x10\x45RROR_REASON_LLM\x10\x0b\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18kgfusion/v1/errors.proto\x12\x0bkgfusion.v1\"B\n\x05\x45rror\x12(\n\x06reason\x18\x01 \x01(\x0e\x32\x18.kgfusion.v1.ErrorReason\x12\x0f\n\x07message\x18\x02 \x01(\t*\xcd\x03\n\x0b\x45rrorReason\x12\x1c\n\x18\x45RROR_REASON_UNSPECIFIED\x10\x00\x12 \n\x1c\x45RROR_REASON_INVALID_REQUEST\x10\x01\x12 \n\x1c\x45RROR_REASON_UNREADABLE_FILE\x10\x02\x12\"\n\x1e\x45RROR_REASON_INCOMPLETE_UPLOAD\x10\x03\x12\x1a\n\x16\x45RROR_REASON_NOT_FOUND\x10\x04\x12\x1b\n\x17\x45RROR_REASON_NAME_TAKEN\x10\x05\x12\x1f\n\x1b\x45RROR_REASON_LIMIT_EXCEEDED\x10\x06\x12\x16\n\x12\x45RROR_REASON_STORE\x10\x07\x12\x16\n\x12\x45RROR_REASON_MODEL\x10\x08\x12\x1a\n\x16\x45RROR_REASON_ABANDONED\x10\t\x12\x19\n\x15\x45RROR_REASON_INTERNAL\x10\n\x12\x14\n\x10\x45RROR_REASON_LLM\x10\x0b\x12 \n\x1c\x45RROR_REASON_UNAUTHENTICATED\x10\x0c\x12\"\n\x1e\x45RROR_REASON_PERMISSION_DENIED\x10\r\x12\x1b\n\x17\x45RROR_REASON_OVERLOADED\x10\x0e\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,7 +32,7 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'kgfusion.v1.errors_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ERRORREASON']._serialized_start=110
-  _globals['_ERRORREASON']._serialized_end=472
+  _globals['_ERRORREASON']._serialized_end=571
   _globals['_ERROR']._serialized_start=41
   _globals['_ERROR']._serialized_end=107
 # @@protoc_insertion_point(module_scope)

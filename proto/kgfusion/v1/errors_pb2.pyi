@@ -47,6 +47,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """A fault in the server, whose log has the details. Status INTERNAL."""
     ERROR_REASON_LLM: _ErrorReason.ValueType  # 11
     """The LLM is needed, and is not configured, cannot be reached or gave no usable reply. Status FAILED_PRECONDITION."""
+    ERROR_REASON_UNAUTHENTICATED: _ErrorReason.ValueType  # 12
+    """The server needs a token, and the call has none or a wrong one. Status UNAUTHENTICATED."""
+    ERROR_REASON_PERMISSION_DENIED: _ErrorReason.ValueType  # 13
+    """The token's scope does not allow the call. Status PERMISSION_DENIED."""
+    ERROR_REASON_OVERLOADED: _ErrorReason.ValueType  # 14
+    """The server is too busy to start the call, which may succeed later. Status RESOURCE_EXHAUSTED."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """Why a call, or one item of a stream, failed.
@@ -78,6 +84,12 @@ ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 10
 """A fault in the server, whose log has the details. Status INTERNAL."""
 ERROR_REASON_LLM: ErrorReason.ValueType  # 11
 """The LLM is needed, and is not configured, cannot be reached or gave no usable reply. Status FAILED_PRECONDITION."""
+ERROR_REASON_UNAUTHENTICATED: ErrorReason.ValueType  # 12
+"""The server needs a token, and the call has none or a wrong one. Status UNAUTHENTICATED."""
+ERROR_REASON_PERMISSION_DENIED: ErrorReason.ValueType  # 13
+"""The token's scope does not allow the call. Status PERMISSION_DENIED."""
+ERROR_REASON_OVERLOADED: ErrorReason.ValueType  # 14
+"""The server is too busy to start the call, which may succeed later. Status RESOURCE_EXHAUSTED."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015
 
 @_typing.final
