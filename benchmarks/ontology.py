@@ -2,7 +2,7 @@
 
     python -m benchmarks.ontology DATA_FOLDER [--paper]
 
-A default method starts from an empty store, so its time includes reading and embedding. The others reuse that.
+A default method starts from an empty store, so its time includes embedding. The others reuse the vectors.
 """
 
 import argparse

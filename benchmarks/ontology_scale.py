@@ -2,8 +2,8 @@
 
     python -m benchmarks.ontology_scale [--concepts 100000]
 
-Both come from one tree of English words. Half of the concepts have a synonym and a quarter a definition. In the
-target a fifth are replaced by others, and two fifths are reworded or misspelt.
+Both come from one tree of English words. Half of the concepts have a synonym and a quarter a definition. In
+the target a fifth are replaced by others, and two fifths are reworded or misspelt.
 """
 
 import argparse

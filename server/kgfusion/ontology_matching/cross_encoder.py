@@ -1,11 +1,11 @@
 """The paper's fine-tuned transformers: Match-BERT for matching, and TaSeR for refinement.
 
-Both read two names together and classify the pair. They start from MiniLM in place of BERT-base, which trains
-about eight times as fast, and they run on a GPU if there is one.
+Both read two names together and classify the pair. They start from MiniLM in place of BERT-base, which has
+eight times the work in each step, and they run on a GPU if there is one.
 """
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -40,7 +40,7 @@ T = TypeVar("T")
 
 
 def match_bert_examples(
-    comparison: Comparison, known: Collection[Pair], ranked: Mapping[int, Sequence[int]]
+    comparison: Comparison, known: Collection[Pair], ranked: Mapping[int, Iterable[int]]
 ) -> list[Example]:
     """Is-a links, synonyms and known pairs, against look-alikes. `ranked` gives each subject's candidates."""
     examples: list[Example] = []

@@ -1,30 +1,23 @@
 """Each job from end to end: candidates, ranking, selection, typing and the check of the hierarchies."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 import numpy as np
-from scipy import special
 
 from kgfusion.builders.ontologies.model import Concept as Described
 from kgfusion.builders.ontologies.model import Predicate
 from kgfusion.errors import InvalidRequestError, LlmReplyError
 from kgfusion.matching.mappings import Concept, ConceptLink
 from kgfusion.ontology_matching import (
-    candidates,
-    closest,
-    cross_encoder,
-    equivalents,
     evaluation,
+    matchers,
     prompts,
     refiners,
     selection,
 )
-from kgfusion.ontology_matching.arrays import Flags, Floats, group_ranks, group_softmax
 from kgfusion.ontology_matching.jobs import (
     Candidate,
-    Matcher,
     Matching,
     Outcome,
     Refiner,
@@ -32,7 +25,7 @@ from kgfusion.ontology_matching.jobs import (
     Scope,
     Suggestion,
 )
-from kgfusion.ontology_matching.similarities import Pair, Pairs
+from kgfusion.ontology_matching.similarities import Pair
 from kgfusion.ontology_matching.workspace import Workspace, shown
 
 SHARED_LABELS = 0.15
@@ -43,18 +36,6 @@ It is 0.04 from ESCO to O*NET, and 0.35 from mouse to human anatomy.
 
 TELLING_PAIRS, EQUIVALENT_SHARE = 20, 0.8
 """A known mapping of this size settles the scope: equivalents, if this share is one-to-one and exact."""
-
-BREADTH = {Scope.EQUIVALENT: 4, Scope.CLOSEST: 10}
-"""For `candidates.find`. The candidates then hold 98% of the anatomy matches and 94% of ESCO's."""
-
-LARGE_SOURCE = 30_000
-"""Past this many concepts the narrower search is always used, to bound time and memory."""
-
-MATCH_BERT_CANDIDATES, MATCH_BERT_SHARPNESS = 8, 3.0
-"""The best by embedding, which the cross-encoder reads, and how strongly its favourite among them wins."""
-
-EMBEDDING_FLOOR = 0.5
-"""Matching by embedding alone takes the nearest target, unless its cosine is below this."""
 
 
 def match(job: Matching, workspace: Workspace) -> Outcome:
@@ -67,19 +48,20 @@ def match(job: Matching, workspace: Workspace) -> Outcome:
     )
     comparison = workspace.comparison
     scope = job.scope or _inferred_scope(workspace)
-    pairs = _candidates(workspace, scope)
+    pairs = matchers.candidate_pairs(workspace, scope)
     settled = known.keys() | workspace.rejected
     open_ = np.array([pair[0] in asked and pair not in settled for pair in pairs.tuples()], bool)
     workspace.progress("ranking", 0)
-    chances = _chances(job.matcher, scope, workspace, pairs, open_) * open_
-    ranked = _ranked(pairs, chances, open_, max(prompts.OPTIONS, 2 * job.runners_up))
+    chances = matchers.chances_of(job.matcher, scope, workspace, pairs, open_) * open_
+    ranked = matchers.best_objects(pairs, chances, open_, max(prompts.OPTIONS, 2 * job.runners_up))
     chosen = selection.select(pairs, chances, known, one_to_one=scope is Scope.EQUIVALENT)
     if job.llm_picks:
         chosen = _picked(workspace, ranked, chosen, scope)
     typed: dict[Pair, tuple[Predicate, float | None]] = dict.fromkeys(chosen, (Predicate.EXACT, None))
     if scope is Scope.CLOSEST:
         typed |= refiners.refine(workspace, chosen)
-    dropped = selection.contradicted(comparison, known | {p: kind for p, (kind, _) in typed.items()}, chosen)
+    types = known | {pair: kind for pair, (kind, _) in typed.items()}
+    dropped = selection.contradicted(comparison.source.hierarchy, comparison.target.hierarchy, types, chosen)
     if dropped:
         workspace.notes.append(f"Matches dropped because they contradict the hierarchies: {len(dropped):,}.")
     matches = {pair: (chosen[pair], *typed[pair]) for pair in chosen if pair not in dropped}
@@ -141,70 +123,6 @@ def _inferred_scope(workspace: Workspace) -> Scope:
     labels = {target.keys[start] for start in target.starts[:-1]}
     shared = np.mean([source.keys[start] in labels for start in source.starts[:-1]])
     return Scope.EQUIVALENT if shared >= SHARED_LABELS else Scope.CLOSEST
-
-
-def _candidates(workspace: Workspace, scope: Scope) -> Pairs:
-    """For every source concept, asked about or not: the others compete for targets, and teach."""
-    both = workspace.comparison
-    breadth = BREADTH[scope] if len(both.source.concepts) <= LARGE_SOURCE else min(BREADTH.values())
-
-    def compute() -> Pairs:
-        workspace.progress("finding candidates", 0)
-        found = candidates.find(both.source, both.target, both.words, both.namesakes, breadth)
-        return both.measure(*found, workspace.progress)
-
-    return workspace.remember(("candidates", breadth), compute)
-
-
-def _chances(matcher: Matcher, scope: Scope, workspace: Workspace, pairs: Pairs, open_: Flags) -> Floats:
-    comparison, known = workspace.comparison, sorted(workspace.known)
-    if not open_.any():
-        return np.zeros(len(open_))
-    cosines = np.where(open_, pairs["meanings"], -1)
-    if matcher is Matcher.EMBEDDING:
-        return np.where(
-            (group_ranks(cosines, pairs.subjects) == 0) & (cosines >= EMBEDDING_FLOOR), cosines, 0
-        )
-    if matcher is Matcher.MATCH_BERT:
-        rivals = _ranked(pairs, pairs["meanings"], np.ones_like(open_), MATCH_BERT_CANDIDATES)
-        examples = cross_encoder.match_bert_examples(
-            comparison, set(known), {s: list(r) for s, r in rivals.items()}
-        )
-        read = open_ & (group_ranks(cosines, pairs.subjects) < MATCH_BERT_CANDIDATES)
-        texts = [cross_encoder.texts(comparison, pair) for pair in pairs.take(read).tuples()]
-        alone = cross_encoder.classify(examples, 2, texts, workspace.cache, workspace.progress)[:, 1]
-        # Candidates compete, so that of several that each look right, the likeliest is chosen.
-        shares = group_softmax(
-            MATCH_BERT_SHARPNESS * special.logit(alone.clip(1e-6, 1 - 1e-6)), pairs.subjects[read]
-        )
-        chances = np.zeros(len(read))
-        chances[read] = np.minimum(alone, shares)
-        return chances
-    rejected = np.array([pair in workspace.rejected for pair in pairs.tuples()], bool)
-    left, asked = pairs.take(~rejected), np.unique(pairs.subjects[open_])
-
-    def compute() -> Floats:
-        chances = np.zeros(len(rejected))
-        if scope is Scope.EQUIVALENT:
-            chances[~rejected] = equivalents.probabilities(comparison, left, known)
-        else:
-            chances[~rejected] = closest.probabilities(comparison, left, known, asked)
-        return chances
-
-    return workspace.remember(
-        ("ranker", scope.name, known, sorted(workspace.rejected), asked.tobytes()), compute
-    )
-
-
-def _ranked(pairs: Pairs, scores: Floats, among: Flags, count: int) -> dict[int, dict[int, float]]:
-    """Each subject's best objects, best first, with their scores."""
-    rows = np.flatnonzero(among)
-    rows = rows[np.lexsort((-pairs["meanings"][rows], -scores[rows]))]
-    rows = rows[group_ranks(scores[rows], pairs.subjects[rows]) < count]
-    ranked: dict[int, dict[int, float]] = defaultdict(dict)
-    for (s, t), score in zip(pairs.take(rows).tuples(), scores[rows].tolist(), strict=True):
-        ranked[s][t] = score
-    return ranked
 
 
 def _picked(

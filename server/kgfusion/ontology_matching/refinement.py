@@ -31,7 +31,7 @@ DIRECTION = {
 }
 """The log-odds of broad, and with the other sign of narrow. Set by how far each strategy can be trusted."""
 
-SAMENESS = {"same_name": 4.0, "same_sense": 4.0, "likeness": 4.0}
+SAMENESS = {"same_name": 4.0, "same_synonym": 3.0, "same_sense": 4.0, "likeness": 4.0}
 """The log-odds of exact, likewise."""
 
 ALIKE = 0.8

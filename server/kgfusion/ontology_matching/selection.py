@@ -9,7 +9,7 @@ from kgfusion.builders.ontologies.model import Predicate
 from kgfusion.ontology_matching.arrays import Floats
 from kgfusion.ontology_matching.hierarchy import Hierarchy
 from kgfusion.ontology_matching.refinement import TYPES
-from kgfusion.ontology_matching.similarities import Comparison, Pair, Pairs
+from kgfusion.ontology_matching.similarities import Pair, Pairs
 
 THRESHOLD = 0.27
 """F1 is best when a match is kept at about half the F1 that can be reached; cross-validation agrees."""
@@ -34,10 +34,9 @@ def select(pairs: Pairs, chances: Floats, known: Collection[Pair], one_to_one: b
 
 
 def contradicted(
-    comparison: Comparison, types: Mapping[Pair, Predicate], strengths: Mapping[Pair, float]
+    source: Hierarchy, target: Hierarchy, types: Mapping[Pair, Predicate], strengths: Mapping[Pair, float]
 ) -> set[Pair]:
     """The weaker of any two matches that cannot both hold. One with no strength is known, and stays."""
-    source, target = comparison.source.hierarchy, comparison.target.hierarchy
     mirrored = {(t, s): predicate.inverse for (s, t), predicate in types.items()}
     conflicts = [
         *_conflicts(source, target, types),

@@ -72,6 +72,7 @@ def evidence(
         whole, other = frozenset(terms.words(ours)), frozenset(terms.words(theirs))
         row = {
             "same_name": same or whole == other,
+            "same_synonym": _lists(source, s, target, t) + _lists(target, t, source, s),
             "compound": _any(_is_kind_of, a, b) - _any(_is_kind_of, b, a),
             "more_words": (whole > other) - (whole < other),
             "itemisation": (_covered(a, b) and len(b) > len(a)) - (_covered(b, a) and len(a) > len(b)),
@@ -118,6 +119,12 @@ def _any(holds: Callable[[Item, Item], bool], ours: Sequence[Item], theirs: Sequ
 def _covered(ours: Sequence[Item], theirs: Sequence[Item]) -> bool:
     """Whether each of our items is one of theirs, or a kind of one."""
     return all(any(a[0] == b[0] or _is_kind_of(a, b) for b in theirs) for a in ours)
+
+
+def _lists(ours: Profile, concept: int, theirs: Profile, other: int) -> float:
+    """Whether the other's label is a synonym of the concept. Long lists hold narrower names too."""
+    synonyms = ours.keys[ours.starts[concept] + 1 : ours.starts[concept + 1]]
+    return 1 / len(synonyms) if theirs.keys[theirs.starts[other]] in synonyms else 0
 
 
 def _lies_under(ours: Profile, concept: int, theirs: Profile, other: int) -> bool:

@@ -28,8 +28,8 @@ MAX_RUNNING = 2
 TICK_SECONDS = 0.1
 """How often progress is reported and cancellation is noticed."""
 
-NICENESS = 10
-"""Under this priority, a question gets nine tenths of a core that it shares with a job."""
+NICENESS = 5
+"""Under this priority, a question gets three quarters of a core that it shares with a job."""
 
 _slots = threading.Semaphore(MAX_RUNNING)
 

@@ -18,6 +18,7 @@ _COLUMNS = (
 _BUILT_IN = {"skos": SKOS, "semapv": "https://w3id.org/semapv/vocab/"}
 _RESERVED = {*_BUILT_IN, "owl", "rdf", "rdfs", "sssom"}
 _NAMESPACE = re.compile(rf"{re.escape(OBO)}[A-Za-z]+_(?=\d)|.*[#/:](?=[^/])")
+_NOT_IN_CURIE = re.compile(r".*(?:[^\x00-\x7f]|[\[\]]|%(?![0-9A-Fa-f]{2}))")
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\\ufffe\uffff]')
 _RELATIONS = {Predicate.EXACT: "=", Predicate.BROAD: "<", Predicate.NARROW: ">"}
 
@@ -98,8 +99,9 @@ def _legal(iri: str) -> str:
 
 
 def _namespace(iri: str) -> str:
-    found = _NAMESPACE.match(iri)
-    return found[0] if found else "urn:kgfusion:"
+    """It takes in any character that a CURIE may not hold, so that the IRI stays as it is."""
+    found = [match[0] for pattern in (_NAMESPACE, _NOT_IN_CURIE) if (match := pattern.match(iri))]
+    return max(found, key=len, default="urn:kgfusion:")
 
 
 def _prefixes(namespaces: Iterable[str]) -> dict[str, str]:

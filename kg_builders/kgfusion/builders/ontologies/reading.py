@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pyoxigraph import Quad
 
-from kgfusion.builders import formats, xml_events
+from kgfusion.builders import formats
 from kgfusion.builders.graph import ReadError, ReadOptions, ReadReport
 from kgfusion.builders.ontologies import obo, rdf_ontology, table_ontology
 from kgfusion.builders.ontologies.model import Ontology
@@ -13,8 +13,6 @@ from kgfusion.builders.upload import Upload
 
 _READ_AS = {".xml": ".rdf", ".rdfs": ".rdf", ".skos": ".rdf", ".owl": ".rdf", ".owx": ".rdf"}
 _READ_AS |= {".json": ".jsonld", ".n3": ".ttl"}
-_OWL_XML_ROOT = "{http://www.w3.org/2002/07/owl#}Ontology"
-_NOT_RDF = "it is OWL in a syntax that is not RDF; save it as RDF/XML or Turtle"
 
 
 def read_ontology(path: Path, filename: str, language: str = "en") -> Ontology:
@@ -38,11 +36,9 @@ def rdf_syntax(upload: Upload, filename: str) -> formats.Format | None:
     if named == ".rdf":
         start = next(upload.text()).lstrip()
         if start.startswith(("Prefix(", "Prefix:", "Ontology(")):
-            raise ReadError(_NOT_RDF)
+            raise ReadError("it is OWL in a syntax that is not RDF; save it as RDF/XML or Turtle")
         if not start.startswith("<") or start.startswith(("<http", "<urn:")):
             named = ".ttl"
-        elif xml_events.root_tag(upload) == _OWL_XML_ROOT:
-            raise ReadError(_NOT_RDF)
     format_ = formats.format_of(f"file{named}")
     return format_ if format_ and format_.yields is formats.Yields.QUADS else None
 
