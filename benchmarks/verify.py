@@ -11,7 +11,7 @@ import random
 import runpy
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,7 +22,8 @@ from kgfusion.client.verification import table
 from kgfusion.v1.verification_pb2 import Verdict
 
 NLI_MODEL, RETRIEVED = "cross-encoder/nli-deberta-v3-xsmall", 8
-SWAPPED_SHARE, SEEDS = 1 / 3, range(10)
+# Each shuffle of the films gives three tables, in one of which each film is swapped.
+PARTS, SHUFFLES = 3, 4
 HALVES = {"all": slice(None), "even lines (tuned on)": slice(0, None, 2), "odd lines": slice(1, None, 2)}
 
 
@@ -112,8 +113,7 @@ def _swapped_rows(
     client: Client, directors: dict[str, list[str]], covered: dict[str, bool]
 ) -> list[list[str]]:
     verdicts: dict[tuple[bool, bool], list[str]] = {}
-    for seed in SEEDS:
-        cells = _swapped(directors, random.Random(seed))
+    for cells in _swapped(directors):
         response = client.verify(table([{"title": title, "director": cell} for title, cell in cells.items()]))
         for title, claim in zip(cells, response.claims, strict=True):
             for only_covered in {False, covered[title]}:
@@ -130,11 +130,15 @@ def _swapped_rows(
     ]
 
 
-def _swapped(directors: dict[str, list[str]], chance: random.Random) -> dict[str, list[str]]:
-    cells = dict(directors)
-    for title in chance.sample(list(directors), round(SWAPPED_SHARE * len(directors))):
-        cells[title] = chance.choice([d for d in directors.values() if set(d).isdisjoint(directors[title])])
-    return cells
+def _swapped(directors: dict[str, list[str]]) -> Iterator[dict[str, list[str]]]:
+    chance = random.Random(0)
+    for _ in range(SHUFFLES):
+        titles = chance.sample(list(directors), len(directors))
+        for part in range(PARTS):
+            yield directors | {
+                title: chance.choice([d for d in directors.values() if set(d).isdisjoint(directors[title])])
+                for title in titles[part::PARTS]
+            }
 
 
 def _shares(verdicts: Sequence[str]) -> list[str]:

@@ -83,7 +83,7 @@ def test_corrected_copy(films: Client, text: str, corrected: str | None) -> None
 
 
 def test_a_table_within_a_text_is_checked_by_its_header(films: Client) -> None:
-    text = "Sure!\n\n| Film | Director |\n|---|---|\n| Harbor Lights | Tomas Eklund |\n\nWinter Ferry is from 2011."
+    text = "Sure!\n\n| Film | Director |\n|-|-|\n| Harbor Lights | Tomas Eklund |\n\nLow Tide is from 1971."
     response = films.verify(text)
     assert [claim.verdict for claim in response.claims] == [pb.VERDICT_REFUTED, pb.VERDICT_SUPPORTED]
     assert response.corrected == text.replace("Tomas Eklund", "Maren Okafor")
@@ -95,9 +95,32 @@ def test_too_long_a_text_is_refused(films: Client) -> None:
 
 
 PIECES = st.sampled_from(
-    "Harbor Lights|Low Tide|Ida Berg|Okafor|directed|by|was|not|and|It|she|film|1998|4 May|'s|,|.|(|)|:|\n|- |*|?".split(
-        "|"
-    )  # noqa: SIM905
+    [
+        "Harbor Lights",
+        "Low Tide",
+        "Ida Berg",
+        "Okafor",
+        "directed",
+        "by",
+        "was",
+        "not",
+        "and",
+        "It",
+        "she",
+        "film",
+        "1998",
+        "4 May",
+        "'s",
+        ",",
+        ".",
+        "(",
+        ")",
+        ":",
+        "\n",
+        "- ",
+        "*",
+        "?",
+    ]
 )
 
 

@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import TypeAlias
 
 from kgfusion.client.connection import Connection
-from kgfusion.client.messages import chunked
 from kgfusion.v1 import verification_pb2 as pb
 from kgfusion.v1.verification_pb2_grpc import VerificationServiceStub
 
-STATEMENTS_PER_MESSAGE = 24
-"""This many texts of the greatest length still fit in one message, beside the request's own sources."""
+MESSAGE_BYTES = 2**18
+"""Statements are sent in messages of about this size, far below what a server accepts."""
 
 Triple: TypeAlias = tuple[str, str, str] | pb.StatedTriple
 Statement: TypeAlias = str | Triple | list[Triple] | pb.StatedTable
@@ -60,9 +59,21 @@ class VerificationCalls(Connection):
         # Built here, because gRPC would swallow an exception raised while it reads the statements.
         requests = [
             pb.VerifyBatchRequest(statements=some, options=options)
-            for some in chunked(map(_statement, statements), STATEMENTS_PER_MESSAGE)
+            for some in _batches(map(_statement, statements))
         ]
         return self._stream(self._verification.VerifyBatch(iter(requests), timeout=self._timeout))
+
+
+def _batches(statements: Iterable[pb.Statement]) -> Iterator[list[pb.Statement]]:
+    batch, size = list[pb.Statement](), 0
+    for statement in statements:
+        if batch and size + statement.ByteSize() > MESSAGE_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(statement)
+        size += statement.ByteSize() + 1
+    if batch:
+        yield batch
 
 
 def _statement(statement: Statement) -> pb.Statement:

@@ -70,7 +70,7 @@ def overlaid(graph: FusedGraph, sources: Sequence[OwnSource]) -> Iterator[FusedG
         snapshot = replace(
             stored,
             catalog=catalog,
-            index=_BothIndexes(stored.index, graph.reader, own),
+            index=_BuiltIndex(_BothIndexes(stored.index.get(graph.reader), NameIndex(own.name_signs()))),
             same_as=same_as_fields(catalog.fields),
             vocabulary=vocabulary,
             identity=Identity(vocabulary),
@@ -162,13 +162,16 @@ class _BothReaders(Reader):
         return {id: record for reader in self._both for id, record in reader.records(ids).items()}
 
 
-class _BothIndexes(SharedIndex, NameIndex):
-    def __init__(self, shared: SharedIndex, stored: Reader, own: Reader) -> None:
-        self._both = shared.get(stored), NameIndex(own.name_signs())
-
-    def get(self, reader: Reader) -> NameIndex:
-        return self
+class _BothIndexes(NameIndex):
+    def __init__(self, stored: NameIndex, own: NameIndex) -> None:
+        self._both = stored, own
 
     def nearest(self, vectors: Vectors, count: int) -> list[list[int]]:
         stored, own = (index.nearest(vectors, count) for index in self._both)
         return [one + other for one, other in zip(stored, own, strict=True)]
+
+
+class _BuiltIndex(SharedIndex):
+    def __init__(self, index: NameIndex) -> None:
+        super().__init__()
+        self._index = index

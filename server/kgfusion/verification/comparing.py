@@ -18,6 +18,7 @@ from kgfusion.values.moments import Moment, scan_moment
 from kgfusion.values.quantities import Quantity, parse_quantity
 from kgfusion.values.style import YEARS, Kind, Style
 from kgfusion.values.text import text_key
+from kgfusion.values.units import conversion
 from kgfusion.verification.wording import wording
 
 # How far off a figure may be after "about".
@@ -47,15 +48,15 @@ class Fit(IntEnum):
 
 @lru_cache(maxsize=1 << 14)
 def fit(stated: str, known: str, style: Style) -> Fit:
-    if agreement(stated, known, style) or (len(known) == 4 and stated.zfill(4) == known):
+    figures = any(map(str.isdigit, stated)) and any(map(str.isdigit, known))
+    dates = _between_moments(stated, known, style) if figures and style.kind is not Kind.NUMBER else None
+    # Fusion takes a year and a day in it for one value, but the year does not bear out the day.
+    if dates is not Fit.NEAR and (agreement(stated, known, style) or stated.zfill(4) == known):
         return Fit.SAME
-    if any(map(str.isdigit, stated)) and any(map(str.isdigit, known)):
-        if style.kind is not Kind.NUMBER and (dates := _between_moments(stated, known, style)) is not None:
-            return dates
-        if style.kind is not Kind.CODE and (amounts := _between_amounts(stated, known, style)) is not None:
-            return amounts
-
-    return _between_names(stated, known, style)
+    if dates is not None:
+        return dates
+    amounts = _between_amounts(stated, known, style) if figures and style.kind is not Kind.CODE else None
+    return _between_names(stated, known, style) if amounts is None else amounts
 
 
 def unbracketed(text: str) -> str:
@@ -70,7 +71,7 @@ def moment_of(text: str, day_first: bool | None = None) -> Moment | None:
 def quantity_of(text: str, decimal_comma: bool | None = None) -> Quantity | None:
     """A unit in brackets counts if it is one that converts."""
     opened = parse_quantity(_BRACKETED.sub(r" \1", text), decimal_comma)
-    if opened and opened.amount != opened.figure:
+    if opened and opened.unit and conversion(opened.unit):
         return opened
     return parse_quantity(text, decimal_comma)
 
@@ -105,13 +106,18 @@ def _between_amounts(stated: str, known: str, style: Style) -> Fit | None:
     if not said or not (true := quantity_of(known, style.decimal_comma)):
         return None
     if said.unit == true.unit:
+        converted = said.figure * true.amount != true.figure * said.amount
+        if converted and 2 * abs(said.amount - true.amount) <= said.step:
+            return Fit.IMPLIED
         return _between_figures(said.amount, true.amount, said.step, rough=bool(rough))
     if said.unit and true.unit:
         return Fit.NEAR  # Another currency, or another measure.
     step = said.step * said.figure / said.amount if said.amount else said.step
     found = _between_figures(said.figure, true.figure, abs(step), rough=bool(rough))
     ratios = (scale for ratio in _UNIT_RATIOS for scale in (ratio, 1 / ratio))
-    share = max(_CONVERTED, min(abs(step / (said.figure or 1)) / 2, 2 * ROUGHLY) if said.unit == "s" else 0)
+    share = max(
+        _CONVERTED, min(abs(step / (said.figure or 1)) / 2, 2 * ROUGHLY) if said.unit == "s" else _CONVERTED
+    )
     if not found and any(_is_roughly(said.figure * scale, true.figure, share) for scale in ratios):
         return Fit.NEAR
     return found
@@ -125,7 +131,8 @@ def _between_figures(said: Decimal, true: Decimal, step: Decimal, *, rough: bool
         if whole and said == said.to_integral_value():
             return Fit.NEAR if rough and _is_roughly(said, true, 2 * ROUGHLY) else Fit.DIFFERENT
         step = min(step, Decimal(1))
-    return Fit.IMPLIED if abs(said - true) < step else Fit.DIFFERENT
+    rounded, cut = 2 * abs(said - true) <= step, 0 <= abs(true) - abs(said) < step
+    return Fit.IMPLIED if said * true >= 0 and (rounded or cut) else Fit.DIFFERENT
 
 
 def _is_roughly(said: Decimal, true: Decimal, share: Decimal) -> bool:

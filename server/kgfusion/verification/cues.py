@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kgfusion.encoding.encoder import Encoder
 from kgfusion.matching.relation_keys import key_parts
-from kgfusion.matching.relation_names import SAME_RELATION, lexical_score
+from kgfusion.matching.relation_names import SAME_RELATION, Encode, lexical_score
 from kgfusion.matching.thesaurus import thesaurus
 from kgfusion.values.text import words as words_of
 from kgfusion.verification.wording import wording
@@ -48,7 +48,7 @@ def cue(names: tuple[str, ...], words: tuple[str, ...]) -> Cue:
 
 
 def relatedness(encoder: Encoder, name: str, word: str) -> float:
-    return float(_vector(encoder, " ".join(_name_words(name))) @ _vector(encoder, word))
+    return float(np.dot(_vector(encoder.encode, " ".join(_name_words(name))), _vector(encoder.encode, word)))
 
 
 def is_role(name: str) -> bool:
@@ -83,9 +83,9 @@ def side(name: str, between: Sequence[str], said: Cue) -> Side | None:
 
 
 @lru_cache(maxsize=1 << 14)
-def _vector(encoder: Encoder, text: str) -> NDArray[np.float32]:
+def _vector(encode: Encode, text: str) -> NDArray[np.float32]:
     """Encoded alone, as a batch would alter it."""
-    vector: NDArray[np.float32] = encoder.encode([text])[0]
+    vector: NDArray[np.float32] = encode([text])[0]
     return vector
 
 

@@ -311,7 +311,7 @@ class MentionFinder:
             foreign = (
                 token.is_word and token.word[0].lower() == token.word[0].upper() and token.word.isalpha()
             )
-            if number in taken or not (token.capital or foreign) or token.word in ("i", "i'm"):
+            if number in taken or not (token.capital or foreign) or token.word in ("i", "ai"):
                 continue
             between = range(runs[-1][-1] + 1, number) if runs else range(3)
             if len(between) < 3 and all(tokens[n].word in _WITHIN_NAMES and n not in taken for n in between):

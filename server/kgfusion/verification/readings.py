@@ -140,7 +140,11 @@ class Weigher:
         listed = any(english.is_relational(word) or word in thesaurus().known for word in foreign)
         if role and listed:
             return False
-        needed = RELATED_TO_ROLE if role or (listed and link.value.shape is not Shape.NAME) else RELATED
+        needed = (
+            RELATED_TO_ROLE
+            if role or link.value.shape is Shape.YEAR or (listed and link.value.shape is not Shape.NAME)
+            else RELATED
+        )
         return max(relatedness(encoder_of(self.graph), names[0], word) for word in foreign) >= needed
 
     def _is_shifted(self, fact: Fact, value: Mention, context: Context) -> bool:

@@ -7,11 +7,12 @@ from kgfusion.errors import InvalidRequestError, LimitExceededError
 from kgfusion.llm.adapter import Llm
 from kgfusion.query.asking import check_texts
 from kgfusion.query.graph import FusedGraph
+from kgfusion.verification.coverage import unclaimed
 from kgfusion.verification.grids import markdown_tables, read_grid
 from kgfusion.verification.judging import Extent, Judge
 from kgfusion.verification.rewriting import edited, prose_edits
 from kgfusion.verification.tables import check_table
-from kgfusion.verification.texts import check_prose, unclaimed
+from kgfusion.verification.texts import check_prose
 from kgfusion.verification.triples import check_triples
 from kgfusion.verification.verdicts import Checked, Report, Span, Statement, Table, Triple
 

@@ -53,7 +53,7 @@ def verify(
             'Give FILE or --text, as in: kgfusion verify --text "Paper Kites is from 2002."'
         )
     statements: list[Statement] = read_statements(file, key, encoding) if file else [text]
-    one_to_a_line = bool(file and {".jsonl", ".ndjson"} & set(file.suffixes))
+    one_to_a_line = bool(file and {".jsonl", ".ndjson"} & set(map(str.lower, file.suffixes)))
     if output and one_to_a_line:
         raise typer.BadParameter(
             "--output copies one text or table. With --json, each line has its `corrected`."
