@@ -5,6 +5,9 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import cache
+
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from kgfusion.builders.schemas.model import Schema
 from kgfusion.errors import AbandonedError, InvalidRequestError, LimitExceededError, LlmError
@@ -21,10 +24,13 @@ MAX_PAIRS = 3_000_000
 MAX_TOP = 50
 KEPT_MATCHERS = 3
 
+_RANKING = threading.Lock()
+_thread_pools = cache(ThreadpoolController)
+
 
 class Matchers:
-    def __init__(self, cache: Cache) -> None:
-        self._cache = cache
+    def __init__(self, vectors: Cache) -> None:
+        self._cache = vectors
         self._kept: OrderedDict[Hashable, Matcher] = OrderedDict()
         self._training: set[Matcher] = set()
         self._lock = threading.Lock()
@@ -83,7 +89,10 @@ def check_presentation(how: Presentation) -> None:
 
 
 def suggest(matcher: Matcher, labels: Labels, how: Presentation, check: Callable[[], None]) -> Matching:
-    ranking = matcher.rank(labels, shipped_weights())
+    # A round is many small products, on which waiting threads cost several times what they save. The limit
+    # is the whole process's, so rounds take turns in order to put it back as it was.
+    with _RANKING, _thread_pools().limit(limits=1, user_api="blas"):
+        ranking = matcher.rank(labels, shipped_weights())
     chosen: dict[int, int] = {}
     if how.rerank:
         from kgfusion.llm.adapter import configured

@@ -54,7 +54,7 @@ class _Document:
             yield from self._columns(table, node, "", {id(node)})
 
     def _columns(self, table: str, node: Node, prefix: str, above: set[int]) -> Iterator[Column]:
-        if len(above) > limits.MAX_DEPTH:
+        if len(above) > limits.NESTING.value:
             raise limits.too_deep(table)
         for key, child in self._properties(node).items():
             parts = list(self._parts(child, set()))
