@@ -59,7 +59,7 @@ def fit(
     if any(relation.containers for relation in relations):
         vocabulary = vocabulary_of(relations)
         claims = _claims(entities, vocabulary)
-    items = {key: [found.item for found in group] for key, group in claims.items()}
+    items = {key: [found.item for found in group] for key, group in claims.items() if _comparable(group)}
     knowledge = Knowledge(standing(catalog), domains=_domains(items))
     knowledge = em.fit([item for group in items.values() for item in group], knowledge)
 
@@ -86,9 +86,7 @@ def _overridden(relation: Relation, catalog: Catalog, settings: Mapping[str, boo
 def _claims(entities: Sequence[Entity], vocabulary: Vocabulary) -> defaultdict[str, list[Claims]]:
     """By relation, the items on which sources can be compared."""
     matches = {
-        relation.key: vocabulary.exactly(relation)
-        for relation in vocabulary.relations
-        if not relation.naming and relation.agreement >= COMPARABLE
+        relation.key: vocabulary.exactly(relation) for relation in vocabulary.relations if not relation.naming
     }
     found = defaultdict(list)
     for entity in entities:
@@ -100,6 +98,12 @@ def _claims(entities: Sequence[Entity], vocabulary: Vocabulary) -> defaultdict[s
             ):
                 found[key].append(claims)
     return found
+
+
+def _comparable(sample: Sequence[Claims]) -> bool:
+    items = (claims.item for claims in sample)
+    agreed = sum(bool(i.support) or sum(len(r.values) for r in i.reports) > len(i.values) for i in items)
+    return len(sample) < 1 / COMPARABLE or agreed >= COMPARABLE * len(sample)
 
 
 def _domains(items: Mapping[str, Sequence[Item]]) -> dict[str, tuple[str, ...]]:
