@@ -60,7 +60,7 @@ class FusedGraph:
         self, reader: Reader, snapshot: Snapshot, encoder: Encoder, check: Callable[[], None]
     ) -> None:
         self.reader, self.snapshot, self.check = reader, snapshot, check
-        self.vocabulary = snapshot.vocabulary
+        self.vocabulary, self.encoder = snapshot.vocabulary, encoder
         self.lookups = StoreLookups(reader, snapshot.index, encoder, snapshot.same_as)
         self._matcher = EntityMatcher(
             self.lookups, snapshot.vocabulary, snapshot.identity, snapshot.thresholds
