@@ -15,7 +15,8 @@ class Scripted(grpc.GenericRpcHandler):
     A step takes the call's context, and returns or yields its responses. To the wire every RPC is a stream.
     """
 
-    def __init__(self, steps, credentials, address):
+    def __init__(self, steps, credentials, address, reads):
+        self._reads = reads
         self._steps = steps
         self.calls = []
         self.server = grpc.server(ThreadPoolExecutor(64), handlers=[self])
@@ -28,7 +29,7 @@ class Scripted(grpc.GenericRpcHandler):
 
     def service(self, details):
         def behavior(requests, context):
-            self.calls.append((list(requests), dict(details.invocation_metadata)))
+            self.calls.append((list(requests) if self._reads else [], dict(details.invocation_metadata)))
             step = self._steps[min(len(self.calls), len(self._steps)) - 1]
             for response in step(context):
                 yield response.SerializeToString()
@@ -40,8 +41,8 @@ class Scripted(grpc.GenericRpcHandler):
 def scripted():
     started = []
 
-    def scripted(*steps, credentials=None, address="127.0.0.1:0"):
-        started.append(Scripted(steps, credentials, address))
+    def scripted(*steps, credentials=None, address="127.0.0.1:0", reads=True):
+        started.append(Scripted(steps, credentials, address, reads))
         return started[-1]
 
     yield scripted

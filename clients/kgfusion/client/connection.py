@@ -41,7 +41,7 @@ class Connection:
     ) -> None:
         """Connects at the first call.
 
-        `timeout` bounds each call with its retries, in seconds, except uploads, exports and ontology jobs.
+        `timeout` bounds each call with its retries, in seconds, except file transfers and ontology jobs.
         `retries` is how often a read is made again while the server is unavailable or overloaded.
         `tls=True`, or an address that starts with tls://, trusts the system's roots.
         Without TLS a token goes only to loopback, unless `allow_plaintext_token` is set.

@@ -17,7 +17,7 @@ FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.1, 2.0
 _READS = {
     # A question can teach the store, but each one counts once however often it is asked.
     "QueryService": ("Ask", "AskBatch", "Match", "Search", "Describe", "ListRelations"),
-    "SourceService": ("CheckFormats", "ListFiles", "ListSources"),
+    "SourceService": ("CheckFormats", "ListFiles", "ListSources", "Backup"),
     "SparqlService": ("Query", "Export"),
     "VerificationService": ("Verify", "VerifyBatch"),
     "SchemaService": ("MatchSchemas", "ListReviews", "GetReview", "DownloadReview"),
