@@ -25,10 +25,8 @@ def write_revision(folder: Path, source: str, revision: int, people: int) -> Pat
     """The same people each time, and five more who are in no other revision and so must be embedded."""
     chance = random.Random(f"{source} {revision}")
     numbers = [*range(people), *range(people + 5 * revision, people + 5 * revision + 5)]
-    rows = (
-        f"{person(n)},{CITIES[n % len(CITIES)] if chance.random() < 0.8 else chance.choice(CITIES)},{revision}"
-        for n in numbers
-    )
+    cities = (CITIES[n % len(CITIES)] if chance.random() < 0.8 else chance.choice(CITIES) for n in numbers)
+    rows = (f"{person(n)},{city},{revision}" for n, city in zip(numbers, cities, strict=True))
     path = folder / f"{source}.csv"
     path.write_text("\n".join(["name,city,revision", *rows]))
     return path

@@ -53,7 +53,7 @@ class Soak:
 
     def keep_asking(self, seed: int) -> None:
         chance = random.Random(seed)
-        with Client(self._address, timeout=60) as client:
+        with Client(self._address, timeout=60, retries=0) as client:
             while not self.stop.is_set():
                 name, started = person(chance.randrange(PEOPLE)), time.perf_counter()
                 try:

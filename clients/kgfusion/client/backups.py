@@ -1,4 +1,4 @@
-"""Saves the stream of a backup as a store. Nothing here touches a channel."""
+"""Copying a store."""
 
 import errno
 import hashlib
@@ -7,12 +7,25 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from kgfusion.client.connection import Connection
 from kgfusion.v1 import sources_pb2 as pb
+from kgfusion.v1.sources_pb2_grpc import SourceServiceStub
 
 STORE_FILE = "store.sqlite"
 
 
-def require_no_store(folder: Path) -> None:
+class BackupCalls(Connection):
+    def backup(self: Connection, folder: str | os.PathLike[str]) -> pb.BackupResponse:
+        """Copies the store to a folder of this machine, and returns the copy's `version` and `size`.
+
+        It has no deadline. A folder that cannot be written, or that holds a store, raises `OSError`.
+        """
+        _require_no_store(Path(folder))
+        parts = self._stream(SourceServiceStub(self._channel).Backup(pb.BackupRequest()))
+        return save_backup(parts, Path(folder))
+
+
+def _require_no_store(folder: Path) -> None:
     """SQLite would apply a log that an earlier store left there to the copy, so that counts as a store."""
     if any(folder.glob(f"{STORE_FILE}*")):
         raise FileExistsError(errno.EEXIST, "It already holds a store. Name a new folder", str(folder))
@@ -32,7 +45,7 @@ def save_backup(parts: Iterable[pb.BackupResponse], folder: Path) -> pb.BackupRe
             os.fsync(file.fileno())
         if last.sha256 != digest.digest():
             raise OSError(errno.EIO, "The copy did not arrive whole. Try again", str(folder))
-        require_no_store(folder)
+        _require_no_store(folder)
         draft.replace(folder / STORE_FILE)
     if os.name == "posix":  # The new name is on disk only once its folder is.
         descriptor = os.open(folder, os.O_RDONLY)

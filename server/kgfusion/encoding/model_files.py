@@ -9,6 +9,8 @@ _INT8_WEIGHTS = "onnx/model_quantized.onnx"
 _WEIGHTS = (_INT8_WEIGHTS, "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 # Marks a sentence-transformers model, whose own pooling layers an ONNX export beside it leaves out.
 _SBERT_MODULES = "modules.json"
+# For a first reply from the hub, which a firewall may swallow.
+_HUB_SECONDS = 20
 
 
 class OnnxFiles(NamedTuple):
@@ -30,8 +32,10 @@ def download_onnx_model(name: str) -> OnnxFiles:
     """A hub model's int8 export. The network is used only if it is not cached."""
     if cached := _find_cached(name):
         return cached
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
+    # A download is retried for over 20 s. This says at once that there is no hub to download from.
+    get_hf_file_metadata(hf_hub_url(name, _TOKENIZER), timeout=_HUB_SECONDS)
     return OnnxFiles(*(Path(hf_hub_download(name, file)) for file in (_INT8_WEIGHTS, _TOKENIZER)))
 
 

@@ -9,7 +9,7 @@ from kgfusion.matching.relations import embedded_relation
 from kgfusion.store.reader import Reader
 from kgfusion.store.vectors import unpack
 
-# An int8 export gives about 0.99 of its original's vectors, and so does another batch. Other models give less.
+# An int8 export, or another batch, gives a cosine of about 0.99. Another model gives far less.
 SAME_MODEL_COSINE = 0.97
 PROBES = 16
 

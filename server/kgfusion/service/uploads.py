@@ -2,13 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from kgfusion.errors import InvalidRequestError
+from kgfusion.service.conversions.errors import IncompleteUploadError
 from kgfusion.store.scratch import no_room, scratch_folder
 from kgfusion.v1 import sources_pb2 as pb
+
+STALL_SECONDS = 120.0
+"""The longest silence within an upload, which holds a thread and disk space. A chunk needs 9 kB/s for it."""
 
 
 class Received(NamedTuple):
@@ -31,6 +36,7 @@ def receive_files(requests: Iterator[pb.AddFilesRequest]) -> Iterator[Received]:
 
 def spool_files(requests: Iterator[pb.AddFilesRequest], folder: Path) -> Iterator[Received]:
     """Yields one file per header, as soon as its commit, the next header or the end of the stream comes."""
+    requests = _unless_stalled(requests)
     request, numbers = next(requests, None), count()
     while request is not None:
         if not request.header.filename:
@@ -46,6 +52,19 @@ def spool_files(requests: Iterator[pb.AddFilesRequest], folder: Path) -> Iterato
         else:
             yield Received(request.header, path, whole=False)
             request = following
+
+
+def _unless_stalled(requests: Iterator[pb.AddFilesRequest]) -> Iterator[pb.AddFilesRequest]:
+    waiter = ThreadPoolExecutor(1, thread_name_prefix="kgfusion-upload")
+    try:
+        while (request := waiter.submit(lambda: next(requests, None)).result(STALL_SECONDS)) is not None:
+            yield request
+    except TimeoutError:
+        raise IncompleteUploadError(
+            f"The upload sent nothing for {STALL_SECONDS:g} s, so no file was added. Send it again."
+        ) from None
+    finally:
+        waiter.shutdown(wait=False)  # Its thread ends with the call.
 
 
 def _write_chunks(

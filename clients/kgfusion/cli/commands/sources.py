@@ -9,9 +9,8 @@ from kgfusion.cli import options
 from kgfusion.cli.connection import connect
 from kgfusion.cli.terminal import show, show_json
 from kgfusion.cli.views.sources import file_lines, source_lines, source_table
-from kgfusion.client.backups import require_no_store, save_backup
+from kgfusion.client.backups import BackupCalls
 from kgfusion.errors import KgfusionError, NotFoundError
-from kgfusion.v1.sources_pb2 import BackupRequest
 
 SOURCES_SHOWN = 40
 """About a screenful. One file can hold thousands."""
@@ -70,8 +69,7 @@ def backup(
     """Copy a store, even one in use. The copy is a store."""
     with connect(store, server) as client:
         try:
-            require_no_store(folder)
-            copy = save_backup(client._stream(client._sources.Backup(BackupRequest())), folder)
+            copy = BackupCalls.backup(client, folder)
         except OSError as error:
             raise KgfusionError(f"Cannot write the backup to {folder}: {error.strerror}.") from error
     show([f"copied version {copy.version} of the store to {folder} ({copy.size / 1e6:,.1f} MB)"])

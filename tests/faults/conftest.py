@@ -1,0 +1,1 @@
+from tests.query.stores import store as store
