@@ -1,5 +1,6 @@
 """The blocking client: one method for each thing that the service does."""
 
+from kgfusion.client.backups import BackupCalls
 from kgfusion.client.feedback import FeedbackCalls
 from kgfusion.client.ontologies import OntologyCalls
 from kgfusion.client.questions import QuestionCalls
@@ -10,7 +11,14 @@ from kgfusion.client.verification import VerificationCalls
 
 
 class Client(
-    QuestionCalls, SourceCalls, FeedbackCalls, SparqlCalls, VerificationCalls, SchemaCalls, OntologyCalls
+    QuestionCalls,
+    SourceCalls,
+    FeedbackCalls,
+    SparqlCalls,
+    VerificationCalls,
+    SchemaCalls,
+    OntologyCalls,
+    BackupCalls,
 ):
     """A connection to a server, which threads may share. Methods return the contract's messages.
 
