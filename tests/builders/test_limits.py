@@ -11,7 +11,7 @@ RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">{}</rdf:
 VALUE = '<rdf:Description rdf:about="a"><rdf:value>{}</rdf:value></rdf:Description>'
 
 
-@pytest.mark.parametrize("depth", [limits.MAX_DEPTH + 2, 700, 20_000])
+@pytest.mark.parametrize("depth", [limits.NESTING.value + 2, 700, 20_000])
 @pytest.mark.parametrize(
     ("filename", "start", "opening", "middle", "closing"),
     [
@@ -38,12 +38,12 @@ def test_nesting(filename, start, opening, middle, closing, depth):
 def test_cell_size(filename, template):
     long = "a b " * 100_000 + "c"
     assert read(filename, template.format(long)).facts() == [("A", "x", long)]
-    assert "cell size limit" in refusal(filename, template.format("x" * (limits.MAX_VALUE_CHARS + 1)))
+    assert "cell size limit" in refusal(filename, template.format("x" * (limits.VALUE_CHARS.value + 1)))
 
 
 @pytest.mark.parametrize(("filename", "start"), [("a.csv", "name,"), ("a.json", '[{"name": "')])
 def test_record_size(monkeypatch, filename, start):
-    monkeypatch.setattr(limits, "MAX_RECORD_CHARS", 200_000)
+    monkeypatch.setattr(limits.RECORD_CHARS, "value", 200_000)
     assert "size limit of 200,000 characters" in refusal(filename, start + "x" * 600_000)
 
 
@@ -63,5 +63,5 @@ def test_decompressed_size(monkeypatch):
     with zipfile.ZipFile(workbook, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", blank)
     assert "500 times its own size" in refusal("a.xlsx", workbook.getvalue())
-    monkeypatch.setattr(limits, "MAX_DECOMPRESSED_BYTES", 1000)
+    monkeypatch.setattr(limits.DECOMPRESSED_BYTES, "value", 1000)
     assert "limit of 1,000 bytes" in refusal("a.json.gz", gzip.compress(blank[:2000]))

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from kgfusion.errors import InvalidRequestError, LimitExceededError
+from kgfusion.limits import PATTERN_TRIPLES
 from kgfusion.query.requests import Question, TriplePattern, Variable
-from kgfusion.query.solver import MAX_TRIPLES
 from tests.query.stores import Store, table, word
 
 OBAMA = """subject,predicate,object
@@ -150,7 +150,7 @@ def test_a_pattern_must_have_a_sane_size(cinema):
     with pytest.raises(InvalidRequestError):
         cinema.solve()
     with pytest.raises(LimitExceededError):
-        cinema.solve(*[("?a", "year", "?b")] * (MAX_TRIPLES + 1))
+        cinema.solve(*[("?a", "year", "?b")] * (PATTERN_TRIPLES.value + 1))
 
 
 def test_a_chain_runs_both_ways_through_an_object_with_no_name(store):

@@ -3,9 +3,9 @@
 import grpc
 
 from kgfusion.client import question
+from kgfusion.limits import RESPONSE_BYTES
 from kgfusion.query.results import Answer, Evidence, Result, Status
 from kgfusion.service.conversions.query import result_message
-from kgfusion.service.message_size import MAX_RESPONSE_BYTES
 from kgfusion.v1 import query_pb2, sources_pb2
 from kgfusion.v1.query_pb2_grpc import QueryServiceStub
 from kgfusion.v1.sources_pb2_grpc import SourceServiceStub
@@ -45,6 +45,6 @@ def test_rejected_values_are_cut_and_accepted_ones_never():
 
     assert not small.truncated
     assert large.truncated
-    assert large.ByteSize() <= MAX_RESPONSE_BYTES
+    assert large.ByteSize() <= RESPONSE_BYTES.value
     assert len(large.answers) == 1500
     assert 0 < len(large.rejected) < 3000

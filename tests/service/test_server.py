@@ -1,37 +1,33 @@
 import stat
 import tempfile
 from pathlib import Path
-from queue import SimpleQueue
 from urllib.parse import unquote
 
 import grpc
 import pytest
-from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
-from kgfusion.client import Client, question
+from kgfusion.client import Client
 from kgfusion.errors import InvalidRequestError
-from kgfusion.service.addresses import require_loopback
-from kgfusion.service.server import SERVICES, WORKERS, serve, serve_privately
-from kgfusion.v1.query_pb2 import AskBatchRequest
-from kgfusion.v1.query_pb2_grpc import QueryServiceStub
+from kgfusion.service.addresses import checked_host
+from kgfusion.service.server import SERVICES, serve, serve_privately
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:50051", "127.0.0.2:0", "localhost:80", "[::1]:65535"])
 def test_loopback_addresses_are_allowed(address):
-    assert require_loopback(address) is None
+    assert checked_host(address, guarded=False) == address.rpartition(":")[0]
 
 
 @pytest.mark.parametrize("address", ["0.0.0.0:50051", "[::]:50051", "192.0.2.1:1", "localhost.example:1"])
 def test_other_addresses_are_refused(address):
     with pytest.raises(InvalidRequestError, match="not a loopback address"):
-        require_loopback(address)
+        checked_host(address, guarded=False)
 
 
 @pytest.mark.parametrize("address", ["", "50051", ":50051", "127.0.0.1", "127.0.0.1:65536", "localhost:http"])
 def test_an_address_needs_a_host_and_a_port(address):
     with pytest.raises(InvalidRequestError, match="HOST:PORT"):
-        require_loopback(address)
+        checked_host(address, guarded=False)
 
 
 def test_a_second_server_cannot_take_the_port(films, tmp_path):
@@ -45,22 +41,6 @@ def test_reflection_describes_every_service(films):
         assert set(SERVICES) <= set(reflected.get_services())
         for name in SERVICES:
             assert reflected.FindFileContainingSymbol(name).service[0].method
-
-
-def test_health_answers_while_every_worker_is_busy(films):
-    queues = [SimpleQueue() for _ in range(WORKERS)]
-    with grpc.insecure_channel(films.address) as channel:
-        stub = QueryServiceStub(channel)
-        try:
-            calls = [stub.AskBatch(iter(requests.get, None), timeout=60) for requests in queues]
-            for requests, call in zip(queues, calls, strict=True):
-                requests.put(AskBatchRequest(questions=[question("Winter Ferry", "year", learn=False)]))
-                next(call)  # The stream stays open, and holds its worker.
-            health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=20)
-        finally:
-            for requests in queues:
-                requests.put(None)
-    assert health.status == health_pb2.HealthCheckResponse.SERVING
 
 
 @pytest.mark.parametrize("temporary_folder", ["a b%41", "long" * 30])

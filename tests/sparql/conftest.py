@@ -67,8 +67,8 @@ def ended(monkeypatch):
     """A semaphore that is released whenever the work of a query ends."""
     from threading import Semaphore
 
-    from kgfusion.sparql.budget import Budget
+    from kgfusion.service.capacity import Slots
 
-    semaphore, close = Semaphore(0), Budget.close
-    monkeypatch.setattr(Budget, "close", lambda budget: (close(budget), semaphore.release()))
+    semaphore, release = Semaphore(0), Slots.release
+    monkeypatch.setattr(Slots, "release", lambda slots: (release(slots), semaphore.release()))
     return semaphore

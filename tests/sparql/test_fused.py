@@ -211,7 +211,7 @@ def test_a_runaway_hits_a_limit_while_others_are_served(cinema, runaway, monkeyp
         assert cinema.query('ASK { "Heat" :year 1995 }')
         with pytest.raises(ServiceError, match="limit of 1 seconds"):
             running.result()
-    monkeypatch.setattr("kgfusion.sparql.budget.MAX_HELD_ROWS", 50)
+    monkeypatch.setattr("kgfusion.limits.HELD_ROWS.value", 50)
     with pytest.raises(ServiceError, match="more than 50 rows"):
         cinema.query(runaway.replace("(COUNT(*) AS ?n)", "*") + " ORDER BY ?v0")
 

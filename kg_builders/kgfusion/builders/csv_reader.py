@@ -18,11 +18,9 @@ SEPARATORS = "\t;,|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')  # How exports stop Excel from dropping leading zeros.
 
-# The csv module has one limit for the whole process, of 128 KB by default.
-csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_VALUE_CHARS))
-
 
 def tables(upload: Upload) -> Iterator[Table]:
+    csv.field_size_limit(limits.VALUE_CHARS.value)  # One for the whole process, and 128 KB by default.
     lines = upload.lines()
     head = list(islice(lines, HEAD_ROWS))
     if head and (declared := _DECLARED_SEPARATOR.fullmatch(head[0])):

@@ -93,7 +93,7 @@ class Cursor:
         self.peek()
         self._read(PREVIEW_CHARS)
         ahead = Cursor(iter([self._text[self._at : self._at + PREVIEW_CHARS]]))
-        value, whole = ahead._as_far_as_valid(limits.MAX_DEPTH)
+        value, whole = ahead._as_far_as_valid(limits.NESTING.value)
         return value, whole and bool(ahead.peek())
 
     def _as_far_as_valid(self, depth: int) -> tuple[Json, bool]:
@@ -138,9 +138,9 @@ class Cursor:
     def _read_more(self) -> bool:
         """Doubles what is held, so that a long value is decoded only a few times."""
         held = len(self._text) - self._at
-        if held > limits.MAX_RECORD_CHARS:
+        if held > limits.RECORD_CHARS.value:
             raise limits.record_too_long(self.place)
-        return self._read(min(2 * held, limits.MAX_RECORD_CHARS) + 1)
+        return self._read(min(2 * held, limits.RECORD_CHARS.value) + 1)
 
     def _read(self, wanted: int) -> bool:
         """Reads until `wanted` characters lie ahead, and says whether any were added."""

@@ -57,7 +57,7 @@ class _Document:
 
     def _search(self, path: tuple[str, ...], columns: Json = None) -> Iterator[Record]:
         """The records in the next value, which stands alone at `path`."""
-        if len(path) > limits.MAX_DEPTH:
+        if len(path) > limits.NESTING.value:
             raise limits.too_deep(self._cursor.place)
         opening = self._cursor.peek()
         if opening == "[":
@@ -127,7 +127,7 @@ class _Document:
 
 
 def _fields(members: Object, depth: int, place: str) -> Fields:
-    if depth > limits.MAX_DEPTH:
+    if depth > limits.NESTING.value:
         raise limits.too_deep(place)
     fields: list[tuple[str, str | Fields]] = []
     for key, value in members:

@@ -124,7 +124,7 @@ class _Resources:
             graph = graph_name.value if isinstance(graph_name, NamedNode) else ""
             if isinstance(term, Literal):
                 text, language = term.value, term.language
-                if len(text) > limits.MAX_VALUE_CHARS:
+                if len(text) > limits.VALUE_CHARS.value:
                     raise limits.value_too_long(place)
                 if (rank := self._ranks[predicate]) is not None:
                     self._note_label(subject, _Label((_is_foreign(language), rank), text.strip(), predicate))

@@ -86,7 +86,7 @@ def _check_json(upload: Upload) -> None:
     cursor = Cursor(upload.text())
 
     def skip(depth: int) -> None:
-        if depth > limits.MAX_DEPTH:
+        if depth > limits.NESTING.value:
             raise limits.too_deep(cursor.place)
         if (opening := cursor.peek()) in ("{", "["):
             for _ in cursor.members() if opening == "{" else cursor.items():
@@ -104,7 +104,7 @@ def _shallow(lines: Iterable[str]) -> Iterator[str]:
         if depth or "<<(" in line:
             for bracket in re.findall(r"<<\(|\)>>", line):
                 depth = depth + 1 if bracket == "<<(" else max(depth - 1, 0)
-                if depth > limits.MAX_DEPTH:
+                if depth > limits.NESTING.value:
                     raise limits.too_deep(f"line {number}")
         yield line
 

@@ -155,7 +155,7 @@ class _Graph:
             if not value:
                 continue
             if isinstance(value, str):
-                if len(value) > limits.MAX_VALUE_CHARS:
+                if len(value) > limits.VALUE_CHARS.value:
                     raise limits.value_too_long(place)
                 role = Role.NAME if field in naming_fields else Role.FACT
                 yield Triple(subject, field, value, place, role, None, source)

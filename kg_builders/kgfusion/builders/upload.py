@@ -4,7 +4,9 @@ import codecs
 import gzip
 import io
 import zlib
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import dropwhile, islice
 from pathlib import Path
@@ -44,7 +46,7 @@ class Upload:
                 while block := stream.read(BLOCK_BYTES):
                     unpacked += len(block)
                     if stream is not file:
-                        limits.check_decompressed(unpacked, size)
+                        limits.check_decompressed(unpacked, file.tell())
                     self.advance(file.tell() / size)
                     yield block
         except EOFError as error:
@@ -85,13 +87,14 @@ class Upload:
                 yield from whole
             else:
                 last += piece
-            if len(last) > limits.MAX_RECORD_CHARS:
+            if len(last) > limits.RECORD_CHARS.value:
                 raise limits.record_too_long(f"line {count + 1}")
         if last:
             yield last
 
     def _encoding(self) -> str:
         if not self.report.encoding:
+            self._check_packing()
             name = self.options.encoding or self._detect_encoding()
             try:
                 "".encode(name)  # Unlike a look-up, this refuses codecs that are not for text.
@@ -99,6 +102,12 @@ class Upload:
                 raise ReadError(f"unknown encoding {name!r}; try utf-8, utf-16 or cp1252") from error
             self.report.encoding = codecs.lookup(name).name
         return self.report.encoding
+
+    def _check_packing(self) -> None:
+        """Unpacking is a hundred times quicker than reading, so a pass of its own refuses a bomb sooner."""
+        with suppress(OSError), self.path.open("rb") as file:
+            if file.peek().startswith(_GZIP_MAGIC):
+                deque(self.during(0, 0).blocks(), maxlen=0)
 
     def _detect_encoding(self) -> str:
         import chardet

@@ -103,7 +103,7 @@ def _scan(sheet: Any, upload: Upload) -> dict[int, list[tuple[int, int]]]:
         rest = b""
         while block := source.read(BLOCK_BYTES):
             whole, end, rest = (rest + block).rpartition(b"</row>")
-            if len(rest) > limits.MAX_RECORD_CHARS:
+            if len(rest) > limits.RECORD_CHARS.value:
                 raise limits.record_too_long(sheet.title)
             if uncomputed := _uncomputed(whole + end):
                 upload.report.skipped["formulas saved without a result"] += uncomputed

@@ -34,24 +34,33 @@ def events(upload: Upload) -> Iterator[tuple[bool, int, Element]]:
         remove_comments=True,
         remove_pis=True,
     )
-    depth = 0
+    depth = read = grown = 0
+    watched = False  # For expansion, below the ceiling that libxml2 enforces.
     for number, piece in enumerate(chain(upload.text(), [None])):
         try:
             if piece is None:
                 parser.close()
             else:
+                read += len(piece)
                 parser.feed((piece if number else _DECLARATION.sub(r"\1", piece)).encode())
         except etree.XMLSyntaxError as error:
             raise _refusal(error, unclosed=piece is None and depth > 0) from error
         for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
             opening = event == "start"
             depth -= not opening
-            if depth > limits.MAX_DEPTH:
+            if depth > limits.NESTING.value:
                 raise limits.too_deep(place(element))
             if opening and depth == 0:
                 _refuse_markup_in_entities(element)
+                watched = limits.ENTITY_EXPANSION.value < limits.ENTITY_EXPANSION.most
                 if element.tag in _OTHER_FORMATS:
                     raise ReadError(_OTHER_FORMATS[element.tag])
+            if watched and not opening:
+                grown += sum(
+                    map(len, (element.text or "", *element.values(), *(c.tail or "" for c in element)))
+                )
+                if grown > max(limits.EXPANSION_FREE_CHARS, read * limits.ENTITY_EXPANSION.value):
+                    raise limits.entities_too_large(place(element))
             yield opening, depth, element
             depth += opening
 

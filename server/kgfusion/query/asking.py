@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from kgfusion import limits
 from kgfusion.errors import InvalidRequestError, KgfusionError, LimitExceededError, NotFoundError
 from kgfusion.fusion.methods import DEFAULT_METHOD
 from kgfusion.matching.entities import HINTS, Resolution, best_attested_first
@@ -16,10 +17,6 @@ from kgfusion.query.references import reference
 from kgfusion.query.requests import Condition, Question
 from kgfusion.query.results import Description, Missing, Namesake, Result, Status
 from kgfusion.store.rows import file_of
-
-# Far above any real name, and low enough that matching one takes no time.
-MAX_TEXT_LENGTH = 4000
-MAX_CONDITIONS = 32
 
 
 class Choice(NamedTuple):
@@ -148,14 +145,14 @@ def chance_of_first(namesakes: Sequence[Entity]) -> float:
 
 
 def check_texts(where: Sequence[Condition] = (), **texts: str) -> None:
-    if len(where) > MAX_CONDITIONS:
-        raise LimitExceededError(f"a question may have {MAX_CONDITIONS} conditions at most")
+    if len(where) > limits.CONDITIONS.value:
+        raise LimitExceededError(f"a question may have {limits.CONDITIONS} at most")
     named = [*texts.items(), *(("condition", text) for c in where for text in (c.relation, c.value))]
     for what, text in named:
         if not text.strip():
             raise InvalidRequestError(f"the {what} is empty")
-        if len(text) > MAX_TEXT_LENGTH:
-            raise LimitExceededError(f"the {what} is longer than {MAX_TEXT_LENGTH} characters")
+        if len(text) > limits.QUESTION_CHARS.value:
+            raise LimitExceededError(f"the {what} is longer than {limits.QUESTION_CHARS}")
         if text.encode(errors="replace").decode() != text:
             raise InvalidRequestError(f"the {what} is not valid Unicode")
 

@@ -10,11 +10,12 @@ from functools import lru_cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
+from kgfusion.limits import QUESTION_CHARS
 from kgfusion.matching.identity import Entity
 from kgfusion.matching.name_scores import RESPELT, name_score
 from kgfusion.matching.relations import Relation, RelationMatch, Vocabulary
 from kgfusion.query import explanation
-from kgfusion.query.asking import MAX_TEXT_LENGTH, chance_of_first, check_texts
+from kgfusion.query.asking import chance_of_first, check_texts
 from kgfusion.query.graph import Fact, FusedGraph
 from kgfusion.query.nodes import Node, entity_node, entity_with_iri, linked_entity, value_node
 from kgfusion.query.rdf_terms import RELATION, TermKind, own_iri, own_name
@@ -246,7 +247,7 @@ def means(stated: str, text: str, style: Style) -> bool:
 
 
 def _may_name(text: str) -> bool:
-    return bool(text.strip()) and len(text) <= MAX_TEXT_LENGTH
+    return bool(text.strip()) and len(text) <= QUESTION_CHARS.value
 
 
 def _relation_node(relation: Relation) -> Node:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from math import prod
 from typing import NamedTuple, Protocol
 
+from kgfusion import limits
 from kgfusion.errors import LimitExceededError
 from kgfusion.matching.structure import Binding, solutions
 from kgfusion.query.nodes import Node
@@ -15,7 +16,6 @@ from kgfusion.query.requests import Variable
 from kgfusion.query.results import Evidence
 from kgfusion.query.scan import batches
 
-MAX_TRIPLES = 32
 # Edges of one triple handed to VF2 at a time. Its cost grows with the square of the graph.
 EDGES_AT_ONCE = 16
 # Records counted to see how selective a value is. Counting them costs as much as fusing a few.
@@ -75,8 +75,8 @@ def solve(graph: Edges, triples: Sequence[Triple], check: Callable[[], None]) ->
 
 
 def check_size(triples: int) -> None:
-    if triples > MAX_TRIPLES:
-        raise LimitExceededError(f"a pattern may have {MAX_TRIPLES} triples at most")
+    if triples > limits.PATTERN_TRIPLES.value:
+        raise LimitExceededError(f"a pattern may have {limits.PATTERN_TRIPLES} at most")
 
 
 def choices(slot: Slot, bound: Bound) -> Sequence[Node] | None:

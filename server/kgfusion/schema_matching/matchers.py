@@ -9,6 +9,7 @@ from functools import cache
 
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
+from kgfusion import limits
 from kgfusion.builders.schemas.model import Schema
 from kgfusion.errors import AbandonedError, InvalidRequestError, LimitExceededError, LlmError
 from kgfusion.llm.settings import HOW_TO_CONFIGURE
@@ -17,9 +18,6 @@ from kgfusion.schema_matching.context import Labels
 from kgfusion.schema_matching.learner import shipped_weights
 from kgfusion.schema_matching.matcher import Matcher, Settings
 from kgfusion.schema_matching.suggestions import Matching, Presentation, present
-
-MAX_PAIRS = 3_000_000
-"""Source columns times target columns: five times the paper's largest, and about a gigabyte in use."""
 
 MAX_TOP = 50
 KEPT_MATCHERS = 3
@@ -104,8 +102,8 @@ def suggest(matcher: Matcher, labels: Labels, how: Presentation, check: Callable
 
 
 def _check_size(source: Schema, target: Schema) -> None:
-    if len(source.columns) * len(target.columns) > MAX_PAIRS:
+    if len(source.columns) * len(target.columns) > limits.SCHEMA_PAIRS.value:
         raise LimitExceededError(
-            f"{len(source.columns):,} columns by {len(target.columns):,} is past the limit of {MAX_PAIRS:,} "
-            "pairs; match a few tables of the source at a time"
+            f"{len(source.columns):,} columns by {len(target.columns):,} is past the limit of "
+            f"{limits.SCHEMA_PAIRS}; match a few tables of the source at a time"
         )

@@ -27,16 +27,17 @@ def port_taken(address: str) -> InvalidRequestError:
     )
 
 
-def require_loopback(address: str) -> None:
-    """Refuses an address that another machine could reach, because the service has no access control."""
+def checked_host(address: str, *, guarded: bool) -> str:
+    """Refuses an address that another machine could reach, unless the server is `guarded` by tokens."""
     host, _, port = address.rpartition(":")
     if not (host and port.isascii() and port.isdecimal() and int(port) <= MAX_PORT):
         raise InvalidRequestError(f"{address} is not an address. Write HOST:PORT, such as 127.0.0.1:50051.")
-    if not is_loopback(host):
+    if not (guarded or is_loopback(host)):
         raise InvalidRequestError(
             f"{host} is not a loopback address, and anyone who reached the server could read and change "
-            "the store. Listen on 127.0.0.1, [::1] or localhost."
+            "the store. Set KGFUSION_WRITE_TOKEN or KGFUSION_READ_TOKEN, or listen on 127.0.0.1."
         )
+    return host
 
 
 @contextmanager

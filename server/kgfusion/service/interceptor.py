@@ -1,70 +1,84 @@
-"""The one place where an exception becomes a status."""
+"""The one place where an exception becomes a gRPC status."""
 
-import logging
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from typing import Any, NoReturn, TypeAlias
 
 import grpc
+from google.protobuf.message import DecodeError
 
-from kgfusion.errors import AbandonedError, KgfusionError
+from kgfusion.errors import AbandonedError, InvalidRequestError
 from kgfusion.service.conversions.errors import STATUS_CODES, error_message
+from kgfusion.service.failures import REASON_KEY, presentable
 from kgfusion.v1 import errors_pb2
 
-log = logging.getLogger(__name__)
+Handler: TypeAlias = "grpc.RpcMethodHandler[Any, Any]"
+Continuation: TypeAlias = "Callable[[grpc.HandlerCallDetails], Handler | None]"
+Around = Callable[[grpc.ServicerContext], AbstractContextManager[object]]
 
-REASON_KEY = "kgfusion-error-reason"
-
-Behavior = Callable[[Any, grpc.ServicerContext], Any]
+_HANDLERS: dict[tuple[bool, bool], tuple[str, Callable[..., Handler]]] = {
+    (False, False): ("unary_unary", grpc.unary_unary_rpc_method_handler),
+    (False, True): ("unary_stream", grpc.unary_stream_rpc_method_handler),
+    (True, False): ("stream_unary", grpc.stream_unary_rpc_method_handler),
+    (True, True): ("stream_stream", grpc.stream_stream_rpc_method_handler),
+}
 
 
 class ErrorInterceptor(grpc.ServerInterceptor):
     """Gives expected failures their code and reason, and keeps the text of the others from the client."""
 
     def intercept_service(
-        self,
-        continuation: "Callable[[grpc.HandlerCallDetails], grpc.RpcMethodHandler[Any, Any] | None]",
-        handler_call_details: grpc.HandlerCallDetails,
-    ) -> "grpc.RpcMethodHandler[Any, Any] | None":
+        self, continuation: Continuation, handler_call_details: grpc.HandlerCallDetails
+    ) -> "Handler | None":
         handler = continuation(handler_call_details)
-        if handler is None or not handler_call_details.method.startswith("/kgfusion."):
-            return handler
-        codecs = handler.request_deserializer, handler.response_serializer
-        if handler.unary_unary:
-            return grpc.unary_unary_rpc_method_handler(_guarded(handler.unary_unary), *codecs)
-        if handler.stream_unary:
-            return grpc.stream_unary_rpc_method_handler(_guarded(handler.stream_unary), *codecs)
-        if handler.unary_stream:
-            return grpc.unary_stream_rpc_method_handler(_guarded_stream(handler.unary_stream), *codecs)
-        assert handler.stream_stream
-        return grpc.stream_stream_rpc_method_handler(_guarded_stream(handler.stream_stream), *codecs)
+        return handler and wrapped(handler, statuses)
 
 
-def _guarded(behavior: Behavior) -> Behavior:
-    def guarded(request: object, context: grpc.ServicerContext) -> object:
-        try:
-            return behavior(request, context)
-        except Exception as error:
-            _abort(context, error)
+def wrapped(handler: Handler, around: Around, workers: object = None) -> Handler:
+    """The handler inside `around`, on these workers if they are given.
 
-    return guarded
+    It also decodes the requests there, because gRPC reports one that it cannot decode as INTERNAL.
+    """
+    name, make = _HANDLERS[handler.request_streaming, handler.response_streaming]
+    behavior, decode = getattr(handler, name), partial(_decoded, handler.request_deserializer)
+
+    def run(request: Any, context: grpc.ServicerContext) -> Any:
+        return behavior(map(decode, request) if handler.request_streaming else decode(request), context)
+
+    def respond(request: Any, context: grpc.ServicerContext) -> object:
+        with around(context):
+            return run(request, context)
+
+    def stream(request: Any, context: grpc.ServicerContext) -> Iterator[object]:
+        with around(context):
+            yield from run(request, context)
+
+    chosen: Any = stream if handler.response_streaming else respond
+    chosen.experimental_thread_pool = workers
+    return make(chosen, None, handler.response_serializer)
 
 
-def _guarded_stream(behavior: Behavior) -> Behavior:
-    def guarded(request: object, context: grpc.ServicerContext) -> Iterator[object]:
-        try:
-            yield from behavior(request, context)
-        except Exception as error:
-            _abort(context, error)
+def _decoded(deserialize: Any, request: bytes) -> object:
+    try:
+        return deserialize(request)
+    except DecodeError:
+        raise InvalidRequestError(
+            "The request is not this method's message, or its text is not UTF-8."
+        ) from None
 
-    return guarded
+
+@contextmanager
+def statuses(context: grpc.ServicerContext) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        abort(context, error)
 
 
-def _abort(context: grpc.ServicerContext, error: Exception) -> NoReturn:
+def abort(context: grpc.ServicerContext, error: Exception, *trailers: tuple[str, str]) -> NoReturn:
     if isinstance(error, grpc.RpcError):  # What a stream of requests raises when its client has gone.
         error = AbandonedError("The stream of requests broke off.")
-    if not isinstance(error, KgfusionError):
-        log.error("A call failed unexpectedly.", exc_info=error)
-        error = KgfusionError("The server failed unexpectedly. Its log has the details.")
-    failure = error_message(error)
-    context.set_trailing_metadata(((REASON_KEY, errors_pb2.ErrorReason.Name(failure.reason)),))
+    failure = error_message(presentable(error))
+    context.set_trailing_metadata((*trailers, (REASON_KEY, errors_pb2.ErrorReason.Name(failure.reason))))
     context.abort(STATUS_CODES[failure.reason], failure.message)

@@ -5,8 +5,7 @@ from typing import Protocol, TypeVar
 
 from google.protobuf.message import Message
 
-MAX_RESPONSE_BYTES = 4_000_000
-"""Clients refuse messages over 4 MiB unless told otherwise. The margin is for an enclosing message."""
+from kgfusion import limits
 
 PAGE_BYTES = 256_000
 """Large enough that the cost of a message does not show, and far below the limit."""
@@ -24,11 +23,11 @@ class Cuttable(Protocol):
 
 def cut_to_fit(message: Message, details: Iterable[Cuttable]) -> bool:
     """Halves the longest of the message's lists of details until it fits, and tells whether any was cut."""
-    if message.ByteSize() <= MAX_RESPONSE_BYTES:
+    if message.ByteSize() <= limits.RESPONSE_BYTES.value:
         return False
     lists = list(details)
     longest = kept = max(map(len, lists), default=0)
-    while kept and message.ByteSize() > MAX_RESPONSE_BYTES:
+    while kept and message.ByteSize() > limits.RESPONSE_BYTES.value:
         kept //= 2
         for each in lists:
             del each[kept:]

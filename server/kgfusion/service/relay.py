@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -17,7 +18,7 @@ def relay(work: Callable[[Callable[[M], None]], None]) -> Iterator[M]:
     """
     sent: SimpleQueue[M | None] = SimpleQueue()
     with ThreadPoolExecutor(1, thread_name_prefix="kgfusion-relay") as thread:
-        running = thread.submit(work, sent.put)
+        running = thread.submit(copy_context().run, work, sent.put)
         running.add_done_callback(lambda _: sent.put(None))
         while (message := sent.get()) is not None:
             yield message

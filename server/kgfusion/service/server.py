@@ -1,20 +1,22 @@
 """Runs the service over a store."""
 
+import logging
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
+from kgfusion import limits
 from kgfusion.query.engine import Engine
-from kgfusion.service.addresses import port_taken, private_address, require_loopback
+from kgfusion.service.access import Access
+from kgfusion.service.addresses import checked_host, is_loopback, port_taken, private_address
+from kgfusion.service.capacity import Workers
 from kgfusion.service.interceptor import ErrorInterceptor
 from kgfusion.service.servicers import feedback, ontologies, query, schemas, sources, sparql, verification
+
+log = logging.getLogger(__name__)
 
 SERVICES = {
     name: service
@@ -23,7 +25,10 @@ SERVICES = {
 }
 
 WORKERS = 32
-"""Calls in progress at once. An idle stream holds a worker too, so this is well above the cores."""
+"""Cheap calls that run at once. A slow client holds a worker, so this is well above the cores."""
+
+KEEPALIVE_SECONDS = 60
+"""How often a silent client is pinged, so that one that has vanished gives up its slot."""
 
 DRAIN_SECONDS = 25.0
 """How long calls in progress may take at shutdown: just under the 30 s that Kubernetes allows."""
@@ -47,74 +52,84 @@ def serve(store: Path, address: str, model: str = "") -> Iterator[str]:
 
 
 @contextmanager
-def serve_at(store: Path, addresses: Addresses, model: str = "") -> Iterator[Addresses]:
-    """Listens on loopback. An empty `http` leaves HTTP out.
+def serve_at(
+    store: Path, addresses: Addresses, model: str = "", access: Access | None = None
+) -> Iterator[Addresses]:
+    """An empty `http` leaves HTTP out. Without tokens, it listens only on loopback.
 
     On the way out it refuses new calls, lets those in progress finish, and saves what was learned.
     """
-    require_loopback(addresses.grpc)
-    if addresses.http:
-        require_loopback(addresses.http)
-    with Engine(store, model) as engine, ExitStack() as running:
-        port = running.enter_context(_running(engine, addresses.grpc, DRAIN_SECONDS))
-        bound = addresses._replace(grpc=_with_port(addresses.grpc, port))
+    # A command's private service has no gate, and should not pay for these imports.
+    from kgfusion.service.gate import Gate
+    from kgfusion.service.grpc_gate import GateInterceptor
+    from kgfusion.service.probes import probes
+
+    access = access or Access()
+    listened = addresses if addresses.http else [addresses.grpc]
+    hosts = [checked_host(address, guarded=bool(access.tokens)) for address in listened]
+    if not (access.tls or all(map(is_loopback, hosts))):
+        log.warning("Without TLS, tokens and data cross the network in clear text.")
+    with Engine(store, model) as engine, Workers(WORKERS, "call") as workers, ExitStack() as running:
+        gate = Gate(engine, access)
+        interceptor = running.enter_context(closing(GateInterceptor(gate, workers)))
+        server = _grpc_server(engine, workers, interceptor)
+        health = running.enter_context(probes(server, SERVICES))
+        credentials = access.tls.credentials() if access.tls else None
+        port = running.enter_context(_started(server, addresses.grpc, credentials, DRAIN_SECONDS))
+        bound = addresses._replace(grpc=f"{hosts[0]}:{port}")
         if addresses.http:
             from kgfusion.service.http.app import application
             from kgfusion.service.http.listener import listening
 
-            port = running.enter_context(listening(application(engine), addresses.http, HTTP_DRAIN_SECONDS))
-            bound = bound._replace(http=_with_port(addresses.http, port))
+            app = application(engine, gate)
+            port = running.enter_context(listening(app, addresses.http, access.tls, HTTP_DRAIN_SECONDS))
+            bound = bound._replace(http=f"{hosts[1]}:{port}")
+        running.callback(health.enter_graceful_shutdown)
+        log.info("The server started.", extra={"fields": bound._asdict()})
+        running.callback(log.info, "The server is stopping.")
         yield bound
 
 
 @contextmanager
 def serve_privately(store: Path, model: str = "") -> Iterator[str]:
     """The same service for this process's own use, at an address that no other user can reach."""
-    with private_address() as address, Engine(store, model) as engine, _running(engine, address, 0):
+    limits.configure()
+    with (
+        private_address() as address,
+        Engine(store, model) as engine,
+        Workers(WORKERS, "call") as workers,
+        _started(_grpc_server(engine, workers, ErrorInterceptor()), address, None, 0),
+    ):
         yield address
 
 
-def _with_port(address: str, port: int) -> str:
-    return f"{address.rpartition(':')[0]}:{port}"
+def _grpc_server(engine: Engine, workers: Workers, interceptor: grpc.ServerInterceptor) -> grpc.Server:
+    options = [
+        ("grpc.so_reuseport", 0),  # Or a second server would share the port, and take half of the calls.
+        ("grpc.max_receive_message_length", limits.MESSAGE_BYTES.value),
+        ("grpc.keepalive_time_ms", 1000 * KEEPALIVE_SECONDS),
+    ]
+    server = grpc.server(workers, interceptors=[interceptor], options=options)
+    for servicer, register in SERVICES.values():
+        register(servicer(engine), server)
+    return server
 
 
 @contextmanager
-def _running(engine: Engine, address: str, drain_seconds: float) -> Iterator[int]:
-    workers = ThreadPoolExecutor(WORKERS, thread_name_prefix="kgfusion-call")
-    health_worker = ThreadPoolExecutor(1, thread_name_prefix="kgfusion-health")
-    # Without this option a second server would share the port in silence, and take half of the calls.
-    server = grpc.server(workers, interceptors=[ErrorInterceptor()], options=[("grpc.so_reuseport", 0)])
-    with workers, health_worker:
-        for servicer, register in SERVICES.values():
-            register(servicer(engine), server)
-        status = _add_health(server, health_worker)
-        reflection.enable_server_reflection([*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
-        port = _bind(server, address)
-        server.start()
-        try:
-            yield port
-        finally:
-            status.enter_graceful_shutdown()
-            try:
-                server.stop(drain_seconds).wait()
-            finally:
-                server.stop(0)  # A second Ctrl-C ends the drain.
-
-
-def _bind(server: grpc.Server, address: str) -> int:
+def _started(
+    server: grpc.Server, address: str, credentials: grpc.ServerCredentials | None, drain_seconds: float
+) -> Iterator[int]:
     try:
-        return server.add_insecure_port(address)
+        port = (
+            server.add_secure_port(address, credentials) if credentials else server.add_insecure_port(address)
+        )
     except RuntimeError as error:
         raise port_taken(address) from error
-
-
-def _add_health(server: grpc.Server, worker: ThreadPoolExecutor) -> health.HealthServicer:
-    """Health has a thread of its own, so that it answers while every worker is busy."""
-    status: Any = health.HealthServicer(experimental_thread_pool=worker)
-    # The constructor moves only Watch to that thread. gRPC looks for this attribute on any handler.
-    status.Check = partial(status.Check)
-    status.Check.experimental_thread_pool = worker
-    for name in SERVICES:
-        status.set(name, health_pb2.HealthCheckResponse.SERVING)
-    health_pb2_grpc.add_HealthServicer_to_server(status, server)
-    return cast(health.HealthServicer, status)
+    server.start()
+    try:
+        yield port
+    finally:
+        try:
+            server.stop(drain_seconds).wait()
+        finally:
+            server.stop(0)  # A second Ctrl-C ends the drain.

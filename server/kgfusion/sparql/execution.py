@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rdflib import BNode
 from rdflib.term import Identifier
 
+from kgfusion import limits
 from kgfusion.query.engine import Engine
 from kgfusion.query.rdf_terms import Term, TermKind
 from kgfusion.query.results import Evidence
@@ -53,7 +54,8 @@ class Results(NamedTuple):
 @contextmanager
 def run(engine: Engine, query: Query, options: Options, abandoned: Callable[[], None]) -> Iterator[Results]:
     """The work is done as the rows are read, within the block."""
-    with closing(Budget(abandoned, options.seconds)) as budget, engine.read(budget.check) as view:
+    budget = Budget(abandoned, options.seconds)
+    with engine.read(budget.check) as view:
         dataset = Dataset(view.graph, options.exact, *_graphs(query, options))
         operators = Operators(query, dataset, budget)
         rows = operators.rows(query.algebra["p"], {}, Scope(dataset.default))
@@ -61,9 +63,8 @@ def run(engine: Engine, query: Query, options: Options, abandoned: Callable[[], 
             found = _constructed(query, rows, operators, dataset, budget)
         else:
             found = (_selected(query, row) for row in (islice(rows, 1) if query.form is Form.ASK else rows))
-        yield Results(
-            query.form, query.variables, found, view.version, dataset.fused.notes if dataset.fused else ()
-        )
+        notes = dataset.fused.notes if dataset.fused else ()
+        yield Results(query.form, query.variables, limits.bounded(found), view.version, notes)
 
 
 def _graphs(query: Query, options: Options) -> tuple[list[Term], list[Term]]:

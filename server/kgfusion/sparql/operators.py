@@ -14,11 +14,12 @@ from typing import Any, TypeVar
 from rdflib.plugins.sparql.parserutils import CompValue
 from rdflib.term import Identifier
 
+from kgfusion import limits
 from kgfusion.query.nodes import Node
 from kgfusion.query.requests import Variable
 from kgfusion.query.solver import Edges, Slot, Triple, solve
 from kgfusion.sparql.aggregates import Aggregate, GroupSupport
-from kgfusion.sparql.budget import MAX_HELD_ROWS, Budget
+from kgfusion.sparql.budget import Budget
 from kgfusion.sparql.comparison import sort_key
 from kgfusion.sparql.dataset import Dataset
 from kgfusion.sparql.expressions import Expressions
@@ -238,9 +239,11 @@ class Operators:
             ([sort_key(self.expressions.value(expression, row, scope)) for expression, _ in conditions], row)
             for row in self.rows(part["p"], given, scope)
         )
-        if wanted > MAX_HELD_ROWS:
+        if wanted > limits.HELD_ROWS.value:
             keyed = self._held(keyed)
-        for _, row in heapq.nsmallest(min(wanted, MAX_HELD_ROWS + 1), keyed, key=cmp_to_key(compare)):
+        for _, row in heapq.nsmallest(
+            min(wanted, limits.HELD_ROWS.value + 1), keyed, key=cmp_to_key(compare)
+        ):
             self._budget.check()
             yield row
 

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from rdflib.compat import decodeUnicodeEscape
 
+from kgfusion import limits
 from kgfusion.errors import InvalidRequestError, LimitExceededError
 from kgfusion.query.rdf_terms import OWN, XSD, Term, TermKind, literal
 
-MAX_QUERY_LENGTH = 200_000
-MAX_TOKENS = 10_000
-"""Other new shapes wait while one is parsed, and this many tokens take a second or two."""
 MAX_DIGITS = 1000
 """Python refuses to read an integer of a few thousand."""
 
@@ -52,8 +50,8 @@ class Shape(NamedTuple):
 
 
 def shape_of(query: str) -> Shape:
-    if len(query) > MAX_QUERY_LENGTH:
-        raise LimitExceededError(f"a query may have {MAX_QUERY_LENGTH:,} characters at most")
+    if len(query) > limits.QUERY_CHARS.value:
+        raise LimitExceededError(f"a query may have {limits.QUERY_CHARS} at most")
     constants: list[Term] = []
     variables: dict[str, None] = {}
     origins: list[tuple[int, int]] = []
@@ -64,8 +62,8 @@ def shape_of(query: str) -> Shape:
         kind, text = token.lastgroup, token[0]
         if kind == "comment":
             continue
-        if len(origins) == MAX_TOKENS:
-            raise LimitExceededError(f"a query may have {MAX_TOKENS:,} words and signs at most")
+        if len(origins) == limits.QUERY_TOKENS.value:
+            raise LimitExceededError(f"a query may have {limits.QUERY_TOKENS} at most")
         gap = " " if token.start() > end else ""
         if kind == "variable":
             variables[text[1:]] = None

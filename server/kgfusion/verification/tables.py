@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from kgfusion import limits
 from kgfusion.errors import InvalidRequestError, LimitExceededError
 from kgfusion.matching.names import parse
-from kgfusion.query.asking import MAX_TEXT_LENGTH
 from kgfusion.query.graph import FusedGraph
 from kgfusion.values.placeholders import is_placeholder
 from kgfusion.verification.grids import Place
@@ -15,7 +15,6 @@ from kgfusion.verification.rewriting import corrected_list, is_correctable
 from kgfusion.verification.triples import Outcome, check_subjects
 from kgfusion.verification.verdicts import Cell, Checked, Ground, Triple, Verdict
 
-MAX_CELLS = 10_000
 # Rows looked up to see which column names the entities.
 SAMPLED_ROWS = 25
 
@@ -34,10 +33,10 @@ class CheckedTable(NamedTuple):
 
 
 def check_table(judge: Judge, header: list[str], rows: list[list[str]], key: str = "") -> CheckedTable:
-    if len(header) * len(rows) > MAX_CELLS:
-        raise LimitExceededError(f"a table may have {MAX_CELLS:,} cells at most: send it in parts")
-    if any(len(cell) > MAX_TEXT_LENGTH for row in (header, *rows) for cell in row):
-        raise LimitExceededError(f"a cell is longer than {MAX_TEXT_LENGTH} characters")
+    if len(header) * len(rows) > limits.VERIFY_CLAIMS.value:
+        raise LimitExceededError(f"a table may have {limits.VERIFY_CLAIMS} at most: send it in parts")
+    if any(len(cell) > limits.QUESTION_CHARS.value for row in (header, *rows) for cell in row):
+        raise LimitExceededError(f"a cell is longer than {limits.QUESTION_CHARS}")
     table, subjects = CheckedTable({}, {}), []
     for triples in _triples(judge.graph, header, rows, key):
         if all(triple.subject and triple.relation for triple in triples.values()):

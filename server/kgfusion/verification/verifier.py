@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kgfusion import limits
 from kgfusion.errors import InvalidRequestError, LimitExceededError
 from kgfusion.llm.adapter import Llm
 from kgfusion.query.asking import check_texts
@@ -16,7 +17,6 @@ from kgfusion.verification.texts import check_prose
 from kgfusion.verification.triples import check_triples
 from kgfusion.verification.verdicts import Checked, Report, Span, Statement, Table, Triple
 
-MAX_TEXT_CHARS, MAX_TRIPLES = 100_000, 10_000
 # A verdict must at least be likelier than not.
 LEAST_PROBABILITY = 0.5
 
@@ -36,8 +36,8 @@ def verify(
 def _triples(judge: Judge, triples: Sequence[Triple]) -> Report:
     if not triples:
         raise InvalidRequestError("there is nothing to check: give a text, triples or a table")
-    if len(triples) > MAX_TRIPLES:
-        raise LimitExceededError(f"a statement may have {MAX_TRIPLES:,} triples at most")
+    if len(triples) > limits.VERIFY_CLAIMS.value:
+        raise LimitExceededError(f"a statement may have {limits.VERIFY_CLAIMS} at most")
     for triple in triples:
         check_texts(subject=triple.subject, relation=triple.relation, value=triple.value)
     said = [(Triple(s.strip(), r.strip(), v.strip(), negated), Extent.UNSAID) for s, r, v, negated in triples]
@@ -51,8 +51,8 @@ def _table(judge: Judge, table: Table) -> Report:
 
 
 def _text(judge: Judge, text: str, llm: Llm | None) -> Report:
-    if len(text) > MAX_TEXT_CHARS:
-        raise LimitExceededError(f"a text may have {MAX_TEXT_CHARS:,} characters at most: send it in parts")
+    if len(text) > limits.VERIFY_CHARS.value:
+        raise LimitExceededError(f"a text may have {limits.VERIFY_CHARS} at most: send it in parts")
     tables = [table for table in markdown_tables(text) if len(table.header) > 1]
     skipped = [table.span for table in tables]
     claims, unchecked = _extracted(judge, text, skipped, llm) if llm else check_prose(judge, text, skipped)

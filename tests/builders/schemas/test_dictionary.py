@@ -5,7 +5,7 @@ import pytest
 
 from kgfusion.builders.graph import ReadError
 from kgfusion.builders.schemas.formats import read_schema
-from kgfusion.builders.schemas.model import MAX_COLUMNS, Column, Name
+from kgfusion.builders.schemas.model import Column, Name
 
 EXPECTED = (
     Column(Name("customers", "id"), "int", "Number", primary_key=True),
@@ -58,7 +58,7 @@ def test_a_file_of_data_gives_its_header(write):
         ("d.csv", "table,column\n", "no columns"),
         ("d.csv", "table,thing,description\na,b,c\n", "call that one `column`"),
         ("d.csv", "table,thing,type\na,b,int\n", "call that one `column`"),
-        ("d.csv", "column,type\n" + "".join(f"c{n},int\n" for n in range(MAX_COLUMNS + 1)), "limit of 5,000"),
+        ("d.csv", "column,type\n" + "".join(f"c{n},int\n" for n in range(5001)), "limit of 5,000"),
         ("d.xml", "<a/>", "add it as a source"),
     ],
     ids=["empty", "unknown heading", "unknown heading and types", "too many", "format"],

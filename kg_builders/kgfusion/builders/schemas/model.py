@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from kgfusion.builders import limits
 from kgfusion.builders.graph import ReadError
-
-MAX_COLUMNS = 5000
-"""Four times the industry schema in the paper. Matching holds a figure for each two columns of a schema."""
 
 MAX_NAME_CHARS = 500
 """A column may be named by a whole survey question."""
@@ -57,8 +55,8 @@ def schema_of(columns: Iterable[Column], descriptions: Mapping[str, str]) -> Sch
             primary_key=first.primary_key or column.primary_key,
             references=first.references or column.references,
         )
-        if len(found) > MAX_COLUMNS:
-            raise ReadError(f"it has more columns than the limit of {MAX_COLUMNS:,}; match it in parts")
+        if len(found) > limits.SCHEMA_COLUMNS.value:
+            raise ReadError(f"it goes past the limit of {limits.SCHEMA_COLUMNS}; match it in parts")
     if not found:
         raise ReadError("it describes no columns")
     return Schema(tuple(found.values()), {table: _short(descriptions.get(table, "")) for table, _ in found})

@@ -9,13 +9,14 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from kgfusion.service.addresses import port_taken
+from kgfusion.service.tls import Tls
 
 MAX_HEADER_BYTES = 256_000
 """A query sent by GET is part of the request's first line."""
 
 
 @contextmanager
-def listening(app: ASGIApp, address: str, drain_seconds: float) -> Iterator[int]:
+def listening(app: ASGIApp, address: str, tls: Tls | None, drain_seconds: float) -> Iterator[int]:
     """Yields the port. On the way out, requests in progress get `drain_seconds` to finish."""
     host, _, port = address.rpartition(":")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -37,6 +38,8 @@ def listening(app: ASGIApp, address: str, drain_seconds: float) -> Iterator[int]
         h11_max_incomplete_event_size=MAX_HEADER_BYTES,
         timeout_graceful_shutdown=round(drain_seconds),
     )
+    config.load()
+    config.ssl = tls.context() if tls else None
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="kgfusion-http")
     with listener:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator
 from urllib.parse import parse_qsl
 
+import anyio
 import mimeparse  # type: ignore[import-untyped]
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MultiDict
@@ -11,6 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from kgfusion import limits
 from kgfusion.errors import AbandonedError, InvalidRequestError
 from kgfusion.query.engine import Engine
 from kgfusion.service.chunks import chunks
@@ -18,10 +20,12 @@ from kgfusion.service.http.streaming import ComputedResponse
 from kgfusion.sparql.execution import Options, run
 from kgfusion.sparql.formats import FORMATS
 from kgfusion.sparql.parsing import Form, parse
-from kgfusion.sparql.shapes import MAX_QUERY_LENGTH
 
-MAX_BODY_BYTES = 12 * MAX_QUERY_LENGTH
+BYTES_PER_CHAR = 12
 """A character takes at most four bytes, and each of them three in a form."""
+
+BODY_SECONDS = 30.0
+"""How long a body may take to arrive. It holds a slot meanwhile."""
 
 _FORM, _QUERY, _UPDATE = (
     f"application/{name}" for name in ("x-www-form-urlencoded", "sparql-query", "sparql-update")
@@ -71,10 +75,13 @@ def _decoded(form: bytes) -> list[tuple[str, str]]:
 async def _body(request: Request) -> bytes:
     body = bytearray()
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise HTTPException(413, f"A request may have {MAX_BODY_BYTES:,} bytes at most.\n")
+        with anyio.fail_after(BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > BYTES_PER_CHAR * limits.QUERY_CHARS.value:
+                    raise HTTPException(413, f"A query may have {limits.QUERY_CHARS} at most.\n")
+    except TimeoutError:
+        raise HTTPException(408, f"The body did not arrive within {BODY_SECONDS:g} seconds.\n") from None
     except ClientDisconnect:
         raise AbandonedError("The client has gone.") from None
     return bytes(body)

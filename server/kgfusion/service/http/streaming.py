@@ -75,4 +75,4 @@ class ComputedResponse(Response):
             if not started:
                 raise
             if not isinstance(error, AbandonedError):
-                log.warning("A response was cut off: %s", error)
+                log.warning("A response was cut off.", exc_info=error)

@@ -5,6 +5,7 @@ from itertools import islice
 
 from grpc import ServicerContext
 
+from kgfusion import limits
 from kgfusion.query.engine import Engine
 from kgfusion.service.cancellation import abandonment_check
 from kgfusion.service.conversions import query as convert
@@ -44,7 +45,7 @@ class QueryServicer(QueryServiceServicer):
         patterns = [convert.pattern_from(pattern) for pattern in request.patterns]
         with self._engine.read(abandonment_check(context)) as view:
             solutions = view.match(patterns, tuple(request.sources))
-            yield from map(convert.solution_message, islice(solutions, request.limit or None))
+            yield from map(convert.solution_message, limits.bounded(islice(solutions, request.limit or None)))
 
     def Search(self, request: pb.SearchRequest, context: ServicerContext) -> pb.SearchResponse:
         with self._engine.read(abandonment_check(context)) as view:
