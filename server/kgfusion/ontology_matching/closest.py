@@ -8,11 +8,13 @@ as if that pair were missing, against the wrong candidates that the search reall
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import optimize, special
 
 from kgfusion.ontology_matching.arrays import (
+    BLOCK,
     Flags,
     Floats,
     Ints,
@@ -180,6 +182,8 @@ def _boost(
         early_stopping=False,
         random_state=0,
     ).fit(seen, right[kept])
-    kept, seen = widened(table, groups)
-    logits[kept] = special.log_expit(trees.decision_function(seen))
+    cuts = np.searchsorted(groups, range(0, groups[-1] + BLOCK + 1, BLOCK))
+    for start, end in pairwise(np.unique(cuts)):
+        kept, seen = widened(table[start:end], groups[start:end])
+        logits[start:end][kept] = special.log_expit(trees.decision_function(seen))
     return logits

@@ -107,6 +107,7 @@ def test_rdf_xml_is_read(read):
     "text",
     [
         "id,name,parent_id\n1,Food,\n2,Fruit,1\n3,Apple,2\n",
+        "id,name,parent_id\n1,Food,\n2,Fruit,1.0\n3,Apple,2.0\n",
         "Name;Parent\nFood;\nFruit;Food\nApple;Fruit\n",
         "Level 1,Level 2,Level 3\nFood,Fruit,Apple\n",
         "id,category\n7,Food\n8,Food > Fruit > Apple\n",

@@ -109,7 +109,7 @@ def _statements(found: Iterable[Quad]) -> Iterator[Correspondence]:
 
 
 def _is_metadata(line: str) -> bool:
-    return not line.strip() or line.startswith(("#", '"#'))
+    return not line.strip() or line.startswith(("#", '"#', "```"))
 
 
 def _prefixes(lines: Iterable[str]) -> dict[str, str]:
@@ -117,7 +117,8 @@ def _prefixes(lines: Iterable[str]) -> dict[str, str]:
     block = []
     for line in takewhile(_is_metadata, lines):
         line = line.rstrip("\r\n\t,; ")
-        block.append((line[1:-1].replace('""', '"') if line.startswith('"') else line)[1:])
+        if not line.startswith("```"):  # Left by pasting from Markdown.
+            block.append((line[1:-1].replace('""', '"') if line.startswith('"') else line)[1:])
     if not any("curie_map" in line for line in block):
         return {}
     try:

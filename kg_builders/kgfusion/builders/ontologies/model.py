@@ -1,5 +1,6 @@
 """What an ontology and a mapping are, whatever file they came from."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -102,9 +103,9 @@ def assemble(
     concepts = []
     for iri in positions:
         draft = drafts[iri]
-        names = (" ".join(name.split())[:MAX_NAME_CHARS] for name in draft.names)
+        names = (_tidy(name)[:MAX_NAME_CHARS] for name in draft.names)
         label, *synonyms = list(dict.fromkeys(filter(None, names))) or [iri]
-        definition = " ".join(draft.definition.split())[:MAX_DEFINITION_CHARS]
+        definition = _tidy(draft.definition)[:MAX_DEFINITION_CHARS]
         links = (linked(each, iri) for each in (draft.parents, draft.related, draft.disjoint))
         parents, related, disjoint = links
         concepts.append(
@@ -113,3 +114,7 @@ def assemble(
             )
         )
     return Ontology(tuple(concepts), format_, tuple(sorted(set(imports))), dict(+skipped))
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))

@@ -108,7 +108,9 @@ def _link(drafts: dict[str, Draft], codes: dict[str, str], skipped: Counter[str]
         return
     known = {draft.names[0]: key for key, draft in drafts.items()} | codes
     for draft in drafts.values():
-        found = [known[parent] for parent in draft.parents if parent in known]
+        # A column of numbers with gaps is often saved as 1.0, 2.0.
+        parents = (parent if parent in known else parent.removesuffix(".0") for parent in draft.parents)
+        found = [known[parent] for parent in parents if parent in known]
         skipped["links to parents that have no row"] += bool(draft.parents) and not found
         draft.parents = found
 
