@@ -48,7 +48,7 @@ def killable_server(
     """Serves `folder/store`, with its temporary files in `folder/tmp`, and is killed when the block ends."""
     (folder / "tmp").mkdir(exist_ok=True)
     environment = {name: value for name, value in os.environ.items() if not name.startswith("KGFUSION_")}
-    environment |= {"TMPDIR": str(folder / "tmp"), **settings}
+    environment |= {"TMPDIR": str(folder / "tmp"), "KGFUSION_LOG_LEVEL": "warning", **settings}
     command = [str(KGFUSION), "serve", "--store", str(folder / "store"), "--grpc", "127.0.0.1:0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:

@@ -11,11 +11,13 @@ import pytest
 
 from benchmarks import soak
 from benchmarks.revisions import person, revisions_in, write_revision
+from kgfusion import limits
 from kgfusion.client import Client
 from kgfusion.errors import StoreError
 from kgfusion.service.server import serve
 from kgfusion.store import database
 from kgfusion.store.database import FILENAME, Database
+from kgfusion.v1.sources_pb2 import AddFilesRequest, FileHeader
 from kgfusion.v1.sources_pb2_grpc import SourceServiceStub
 from tests.faults.uploading import stalled_upload
 from tests.service.test_uploads import parts
@@ -39,6 +41,26 @@ def test_an_upload_that_stays_silent_is_ended(client, monkeypatch):
     requests.put(None)
     assert "sent nothing" in failure.value.details()
     assert client.files() == []
+
+
+@pytest.mark.parametrize(
+    ("limit", "most", "requests"),
+    [
+        (limits.UPLOAD_FILES, 1, [*parts("a.csv"), *parts("b.csv")]),
+        (limits.UPLOAD_BYTES, 60, [*parts("a.csv"), *parts("b.csv")]),
+        (limits.UPLOAD_BYTES, 60, [AddFilesRequest(header=FileHeader(filename="a.csv", size=61))]),
+    ],
+    ids=["files", "bytes sent", "bytes announced"],
+)
+def test_an_upload_cannot_fill_the_temporary_folder(client, monkeypatch, limit, most, requests):
+    monkeypatch.setattr(limit, "value", most)
+    with grpc.insecure_channel(client.address) as channel:
+        stub = SourceServiceStub(channel)
+        with pytest.raises(grpc.RpcError) as failure:
+            list(stub.AddFiles(iter(requests)))
+        assert limit.variable in failure.value.details()
+        list(stub.AddFiles(iter(parts("next.csv"))))
+    assert [file.name for file in client.files()] == ["next"]
 
 
 def test_an_aborted_upload_leaves_nothing(tmp_path, monkeypatch):

@@ -31,6 +31,7 @@ class FileHeader(_message.Message):
     KEY_FIELD_NUMBER: _builtins.int
     SOURCE_COLUMN_FIELD_NUMBER: _builtins.int
     ENCODING_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
     filename: _builtins.str
     """The file's name on the client, which gives the format and the source's default name."""
     origin: _builtins.str
@@ -45,6 +46,8 @@ class FileHeader(_message.Message):
     """The field that says who makes each record's claims, in a file of many sources."""
     encoding: _builtins.str
     """The text encoding, such as `cp1252`. Empty means inferred."""
+    size: _builtins.int
+    """Its length in bytes, so that an upload past the limit is refused before it is sent. 0 means unknown."""
     def __init__(
         self,
         *,
@@ -54,10 +57,11 @@ class FileHeader(_message.Message):
         key: _builtins.str = ...,
         source_column: _builtins.str = ...,
         encoding: _builtins.str = ...,
+        size: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoding", b"encoding", "filename", b"filename", "key", b"key", "name", b"name", "origin", b"origin", "source_column", b"source_column"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoding", b"encoding", "filename", b"filename", "key", b"key", "name", b"name", "origin", b"origin", "size", b"size", "source_column", b"source_column"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

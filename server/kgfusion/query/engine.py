@@ -14,6 +14,7 @@ from kgfusion.learning.fitting import fit
 from kgfusion.matching.mappings import ConceptLink
 from kgfusion.query import asking, corrections, lessons
 from kgfusion.query.graph import FusedGraph
+from kgfusion.query.heap import share_heaps
 from kgfusion.query.lookups import StoreLookups, same_as_fields
 from kgfusion.query.requests import Question
 from kgfusion.query.results import FileInfo, Result
@@ -34,6 +35,7 @@ class Engine:
     """Safe to share between threads. Several processes may open one store."""
 
     def __init__(self, store: Path, model: str = "") -> None:
+        share_heaps()
         self._database = Database(store)
         try:
             with self._database.read() as connection:

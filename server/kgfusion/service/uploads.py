@@ -7,7 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from kgfusion.errors import InvalidRequestError
+from kgfusion.errors import InvalidRequestError, LimitExceededError
+from kgfusion.limits import UPLOAD_BYTES, UPLOAD_FILES
 from kgfusion.service.conversions.errors import IncompleteUploadError
 from kgfusion.store.scratch import no_room, scratch_folder
 from kgfusion.v1 import sources_pb2 as pb
@@ -36,7 +37,7 @@ def receive_files(requests: Iterator[pb.AddFilesRequest]) -> Iterator[Received]:
 
 def spool_files(requests: Iterator[pb.AddFilesRequest], folder: Path) -> Iterator[Received]:
     """Yields one file per header, as soon as its commit, the next header or the end of the stream comes."""
-    requests = _unless_stalled(requests)
+    requests = _within_limits(_unless_stalled(requests))
     request, numbers = next(requests, None), count()
     while request is not None:
         if not request.header.filename:
@@ -52,6 +53,17 @@ def spool_files(requests: Iterator[pb.AddFilesRequest], folder: Path) -> Iterato
         else:
             yield Received(request.header, path, whole=False)
             request = following
+
+
+def _within_limits(requests: Iterator[pb.AddFilesRequest]) -> Iterator[pb.AddFilesRequest]:
+    files = size = 0
+    for request in requests:
+        files += request.HasField("header")
+        size += len(request.chunk)
+        for limit, asked in ((UPLOAD_FILES, files), (UPLOAD_BYTES, size + request.header.size)):
+            if asked > limit.value:
+                raise LimitExceededError(f"One upload may have {limit} at most. Send less at a time.")
+        yield request
 
 
 def _unless_stalled(requests: Iterator[pb.AddFilesRequest]) -> Iterator[pb.AddFilesRequest]:
