@@ -15,7 +15,7 @@ STORE_FILE = "store.sqlite"
 
 
 class BackupCalls(Connection):
-    def backup(self: Connection, folder: str | os.PathLike[str]) -> pb.BackupResponse:
+    def backup(self, folder: str | os.PathLike[str]) -> pb.BackupResponse:
         """Copies the store to a folder of this machine, and returns the copy's `version` and `size`.
 
         It has no deadline. A folder that cannot be written, or that holds a store, raises `OSError`.

@@ -9,7 +9,6 @@ from kgfusion.cli import options
 from kgfusion.cli.connection import connect
 from kgfusion.cli.terminal import show, show_json
 from kgfusion.cli.views.sources import file_lines, source_lines, source_table
-from kgfusion.client.backups import BackupCalls
 from kgfusion.errors import KgfusionError, NotFoundError
 
 SOURCES_SHOWN = 40
@@ -69,7 +68,7 @@ def backup(
     """Copy a store, even one in use. The copy is a store."""
     with connect(store, server) as client:
         try:
-            copy = BackupCalls.backup(client, folder)
+            copy = client.backup(folder)
         except OSError as error:
             raise KgfusionError(f"Cannot write the backup to {folder}: {error.strerror}.") from error
     show([f"copied version {copy.version} of the store to {folder} ({copy.size / 1e6:,.1f} MB)"])
