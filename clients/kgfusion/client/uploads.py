@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -66,6 +67,8 @@ class Upload:
         for origin, path in self._paths.items():
             header = pb.FileHeader(filename=as_text(path.name or path), origin=origin)
             header.MergeFrom(self._options)
+            with suppress(OSError):  # Reading it fails below too, and says why.
+                header.size = path.stat().st_size
             yield pb.AddFilesRequest(header=header)
             try:
                 yield from _content(path)
