@@ -136,3 +136,11 @@ def test_a_review_of_a_file_applies_to_the_source_that_holds_one_of_its_tables(c
     with pytest.raises(ServiceError, match="say which of its tables"):
         client.apply_mapping("r", "export")
     assert client.apply_mapping("r", "export", table="cust").fields[0].field == "XQ7"
+
+
+def test_an_edited_mapping_replaces_the_target_that_it_corrects(client):
+    client.open_review("r", *SCHEMAS)
+    client.accept_match("r", "dob", "employee.birth_date")
+    edited = file("m.csv", "source_column,target_column\ndob,customer.birth_date\ndob,order_date\n")
+    accepted = mapped(client.import_mapping("r", edited).review.matching, "accepted")
+    assert sorted(accepted["cust.dob"]) == ["customer.birth_date", "sales_order.order_date"]

@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 from rdflib import Graph
 
+from kgfusion.matching.identity import Entity, Member
 from kgfusion.query.scan import Scan
 from kgfusion.query.spreadsheets import csv_line
 
@@ -107,3 +108,17 @@ def test_a_failed_export_leaves_the_old_file(cinema, write):
     assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
     assert cinema.export(path, progress=fractions.append) == 8
     assert (fractions[0], fractions[-1]) == (0, 1)
+
+
+def test_a_record_that_its_entity_went_out_without_is_not_lost(client, write, monkeypatch):
+    def lopsided(graph, ids):
+        """The second record's spelling gathers the first, and not the reverse."""
+        both = list(graph.reader.records_in(*graph.snapshot.catalog.files))
+        first, second = (Member(record, record.name, 1.0) for record in graph.lookups.records(both).values())
+        found = {first.record.id: Entity([first]), second.record.id: Entity([first, second])}
+        return {id: found[id] for id in ids}
+
+    client.add(write("a.csv", "title,note\nHead-On,first cut\nGegen die Wand,restored\n"))
+    monkeypatch.setattr("kgfusion.export.writing.entities_by_record", lopsided)
+    text = exported(client, "jsonl")
+    assert (text.count('"first cut"'), text.count('"restored"')) == (1, 1)

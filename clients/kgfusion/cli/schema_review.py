@@ -84,6 +84,8 @@ class ReviewPrompt:
             self._search(key[1:].split())
         elif key == "t":
             self._accept_table(match.column.name.table)
+        elif not options and (key == "r" or key.isdigit()):
+            show(["No suggestion is left. Name a target, search for one with /words, or skip."])
         elif key == "r":
             self._decide(
                 [decision("reject", match.column.name, *(each.target for each in options))], self._held

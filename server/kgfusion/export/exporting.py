@@ -40,7 +40,9 @@ def _once(written: Written, writer: Writer, scan: Scan, ids: set[str]) -> str:
     """Two names can both lay claim to a record that fits either. It counts for the first."""
     shared = scan.seen.intersection(written.members)
     if not scan.meets(written.record, written.members):
-        return ""
+        if written.record in shared:
+            return ""
+        scan.take(written.record, written.members)  # Its entity has gone out without it.
     if len(shared) == len(written.members):
         return ""
     if shared or written.id in ids:

@@ -54,6 +54,9 @@ class Mappings:
         """The class that has this IRI or label."""
         return (self._by_iri.get(text) or self._by_label.get(parse(text).key)) if self else None
 
+    def equates(self, one: str, other: str) -> bool:
+        return bool(concepts := self._exact(one)) and concepts is self._exact(other)
+
     def same_iris(self, text: str) -> list[str]:
         return [concept.iri for concept in self._exact(text)]
 

@@ -5,7 +5,7 @@ from itertools import chain
 
 from kgfusion.builders.graph import Role
 from kgfusion.matching.relations import RelationMatch
-from kgfusion.query.fused_edges import FusedEdges, means
+from kgfusion.query.fused_edges import FusedEdges
 from kgfusion.query.graph import FusedGraph
 from kgfusion.query.nodes import Node, spelt_term, term_node
 from kgfusion.query.rdf_terms import RELATION, Term, TermKind, literal, own_iri, own_name, source_iri
@@ -91,7 +91,7 @@ class ClaimEdges:
             return untyped and None in (wanted.identity, found.identity) and wanted.label == claim.text
         if wanted.entity and claim.link:
             return any(member.record.id == claim.link for member in wanted.entity.members)
-        return means(wanted.label, claim.text, field.style_of(claim.source))
+        return self._meaning.means(wanted.label, claim.text, field.style_of(claim.source))
 
     def _fields(self, triple: Triple, bound: Bound) -> dict[int, Field]:
         fields = {id: f for id, f in self._catalog.fields.items() if not self._files or f.file in self._files}

@@ -37,6 +37,7 @@ _linking_fields: WeakKeyDictionary[Vocabulary, frozenset[int]] = WeakKeyDictiona
 class FusedEdges:
     def __init__(self, graph: FusedGraph, sources: Collection[int] = ()) -> None:
         self._graph, self._sources, self._vocabulary = graph, sources, graph.vocabulary
+        self._mappings = graph.vocabulary.mappings
         self.as_entity = lru_cache(REMEMBERED)(self._as_entity)
         self.relation = lru_cache(REMEMBERED)(self._relation)
         self.notes: list[str] = []
@@ -104,6 +105,10 @@ class FusedEdges:
         first, second = self.as_entity(one), self.as_entity(other)
         return bool(first and second and self._is(first, second))
 
+    def means(self, stated: str, text: str, style: Style) -> bool:
+        """Whether a user's spelling stands for a source's value."""
+        return self._mappings.equates(stated, text) or _spells(stated, text, style)
+
     def records_giving(
         self, matches: Sequence[RelationMatch], nodes: Iterable[Node], limit: int = -1
     ) -> list[int]:
@@ -122,6 +127,7 @@ class FusedEdges:
                 if node.is_name and node.label.strip():
                     check_texts(value=node.label)
                 spellings.add(node.label)
+            spellings.update(self._mappings.same_names(node.label), self._mappings.same_iris(node.label))
             probes.update(key for text in spellings for key in probe_keys(text))
             texts |= spellings
         records = graph.lookups.records_with_values(fields, probes, limit)
@@ -185,8 +191,8 @@ class FusedEdges:
         if wanted.fused:
             return found.joins(wanted)
         if wanted.term.kind is not TermKind.LITERAL:
-            return wanted.label == found.label
-        return means(wanted.label, found.label, found.style or Style())
+            return wanted.label == found.label or self._mappings.equates(wanted.label, found.label)
+        return self.means(wanted.label, found.label, found.style or Style())
 
     def _target(self, node: Node) -> Node | None:
         """The entity that a node is, as against one that its text may name."""
@@ -223,12 +229,19 @@ class FusedEdges:
             check_texts(relation=name)
             if not (match := self._vocabulary.match(name)).relation:
                 self._note(f"no relation means '{name}'", match.hints)
-            return match
+            return self._along_path(match) if "." in name else match
         if node.term.kind is TermKind.IRI and node.label:
             if any(field.predicate == node.label for field in self._vocabulary.fields.values()):
                 return self._vocabulary.match(node.label)
             self._note(f"no source uses <{node.label}>")
         return _NO_RELATION
+
+    def _along_path(self, match: RelationMatch) -> RelationMatch:
+        """`address.zip` is a relation of the outer record. The inner `zip` would count it twice."""
+        fields = {id: self._vocabulary.fields[id] for id in match.fields}
+        ends = {(field.file, field.name.rpartition(".")[2]) for field in fields.values() if "." in field.name}
+        outer = {id: match.fields[id] for id, field in fields.items() if (field.file, field.name) not in ends}
+        return match._replace(fields=outer)
 
     def _note(self, text: str, nearest: Sequence[str] = ()) -> None:
         text += f" (nearest: {', '.join(nearest)})" if nearest else ""
@@ -236,8 +249,7 @@ class FusedEdges:
             self.notes.append(text)
 
 
-def means(stated: str, text: str, style: Style) -> bool:
-    """Whether a user's spelling stands for a source's value."""
+def _spells(stated: str, text: str, style: Style) -> bool:
     if not _may_name(stated):
         return stated == text
     if agreement(stated, text, style):

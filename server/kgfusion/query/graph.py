@@ -14,6 +14,7 @@ from kgfusion.fusion.methods import DEFAULT_METHOD, METHODS
 from kgfusion.matching.entities import EntityMatcher, Resolution
 from kgfusion.matching.identity import Entity, Member
 from kgfusion.matching.items import Claims, gather
+from kgfusion.matching.mappings import Mappings
 from kgfusion.matching.name_scores import EXACT
 from kgfusion.matching.relations import Relation, RelationMatch
 from kgfusion.query.lookups import StoreLookups
@@ -33,6 +34,7 @@ class Fact(NamedTuple):
     entity: Entity
     claims: Claims
     fused: Fused
+    mappings: Mappings
 
     def veracity(self, value: int) -> float:
         """Fusion's probability, times that of having the right entity at all."""
@@ -50,7 +52,11 @@ class Fact(NamedTuple):
 
     def find(self, text: str, among: Collection[int]) -> int | None:
         """Which of the values a user's spelling is."""
-        return next((v for v in among if agreement(text, self.claims.values[v].text, self.style(v))), None)
+        for value in among:
+            given = self.claims.values[value].text
+            if agreement(text, given, self.style(value)) or self.mappings.equates(text, given):
+                return value
+        return None
 
 
 class FusedGraph:
@@ -112,8 +118,10 @@ class FusedGraph:
         ]
         items = [claims.item for claims in gathered if claims and claims.item.reports]
         fused = iter(METHODS[method](items, self.snapshot.knowledge))
+        mappings = self.vocabulary.mappings
         return [
-            claims and Fact(entity, claims, next(fused) if claims.item.reports else _as_given(claims))
+            claims
+            and Fact(entity, claims, next(fused) if claims.item.reports else _as_given(claims), mappings)
             for (entity, _), claims in zip(asked, gathered, strict=True)
         ]
 

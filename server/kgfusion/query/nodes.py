@@ -78,6 +78,8 @@ def value_node(fact: Fact, value: int, linked: Entity | None = None) -> Node:
         name = min((member.record for member in linked.members), key=lambda record: record.id).name
         term = Term(TermKind.IRI, iri) if (iri := reference(linked).iri) else term
         return Node(term, keys(name, style) or name, chosen.text, linked.anchor, True, style, linked)
+    if concepts := fact.mappings.same_iris(chosen.text):
+        return Node(term, concepts[0], chosen.text, fused=True, style=style)
     # The coarse keys, which bridge styles, leave out a currency and a time's date.
     precise = chosen.kind in (Kind.NUMBER, Kind.TIME)
     key = (chosen.key,) if precise else keys(chosen.text, style) or (chosen.key,)

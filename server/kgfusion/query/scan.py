@@ -45,9 +45,12 @@ class Scan:
         telling = members if record in self.seen else (record, next(iter(members)))
         if not self._settled.isdisjoint(telling):
             return False
+        self.take(record, members)
+        return True
+
+    def take(self, record: int, members: Mapping[int, float]) -> None:
         self.seen.update(members)
         self._settled.update((record, *(id for id, score in members.items() if score == EXACT)))
-        return True
 
 
 def entities_among(graph: FusedGraph, records: Iterable[int], size: int) -> Iterator[list[Entity]]:

@@ -12,7 +12,7 @@ from kgfusion.query.engine import Engine
 from kgfusion.schema_matching import applying
 from kgfusion.schema_matching.cache import Cache
 from kgfusion.schema_matching.context import Labels
-from kgfusion.schema_matching.decisions import Decision, Directory, checked, labels_of
+from kgfusion.schema_matching.decisions import Action, Decision, Directory, checked, labels_of
 from kgfusion.schema_matching.inputs import Document, Loaded, decisions_from, schema_from
 from kgfusion.schema_matching.learner import shipped_weights
 from kgfusion.schema_matching.matcher import Settings
@@ -139,12 +139,18 @@ def _directories(subject: Subject) -> tuple[Directory, Directory]:
 def _imported(subject: Subject, mapping: Document) -> Imported:
     source, target = _directories(subject)
     kept, unknown = [], []
+    labelled: set[Name] = set()
     for decision in decisions_from(mapping):
         named = ((source, decision.source), *((target, each) for each in decision.targets))
         if missing := [name for directory, name in named if directory.find(name) is None]:
             unknown += missing
-        else:
-            kept.append(checked(decision, source, target))
+            continue
+        known = checked(decision, source, target)
+        # The file's targets replace a column's earlier ones: an edited row is a correction.
+        if known.action is Action.ACCEPT and known.source not in labelled:
+            labelled.add(known.source)
+            known = known._replace(action=Action.LABEL)
+        kept.append(known)
     if unknown and not kept:
         raise InvalidRequestError(
             f"{mapping.name}: no row fits these schemas: '{unknown[0]}' is absent, or in several tables"

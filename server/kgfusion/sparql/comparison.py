@@ -93,6 +93,8 @@ def _comparable(one: Node, other: Node) -> tuple[Any, Any] | None:
     (first, x), (second, y) = _family(meaning(one, other.style)), _family(meaning(other, one.style))
     if first == second == "number":
         measures = _measure(one, other.style), _measure(other, one.style)
+        if len({measure.unit for measure in measures if measure}) > 1:
+            return None  # A length and a mass, or two currencies.
         if not all(measures):  # A bare number is taken to be in the other's unit.
             x, y = (
                 measure.figure if measure else bare for measure, bare in zip(measures, (x, y), strict=True)

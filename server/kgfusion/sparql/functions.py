@@ -17,7 +17,7 @@ from rdflib.plugins.sparql.sparql import Prologue, SPARQLError
 
 from kgfusion.errors import InvalidRequestError
 from kgfusion.query.nodes import Node, term_node
-from kgfusion.query.rdf_terms import OWN, XSD
+from kgfusion.query.rdf_terms import OWN, XSD, literal
 from kgfusion.sparql.budget import Budget
 from kgfusion.sparql.comparison import meant
 from kgfusion.sparql.conversion import from_rdflib, to_rdflib
@@ -47,6 +47,7 @@ _OF_MEANINGS = {
 }
 _NUMERIC_ARGUMENTS = {"start", "length"}
 _DECIMAL_DIGITS = 28
+_YEAR = re.compile(r"[1-9][0-9]{3}")
 _GROUP = re.compile(r"\\([\\$])|\$([0-9])")
 
 
@@ -60,6 +61,8 @@ class Functions:
         name = expression.name.removeprefix("Builtin_")
         if name == "Function" and arguments["iri"].label == f"{XSD}string":
             name = "STR"
+        if name == "YEAR" and (year := _bare_year(arguments["arg"])):
+            return year
         given = CompValue(expression.name, **{k: _seen(name, k, value) for k, value in arguments.items()})
         try:
             result = self._result(name, expression, given)
@@ -100,6 +103,13 @@ class Functions:
             return _GROUP.sub(lambda m: m[1] or next(iter(groups[int(m[2]) :]), "") or "", template)
 
         return Literal(pattern.sub(replacement, str(text)), lang=text.language)
+
+
+def _bare_year(node: Node) -> Node | None:
+    """Sources mix years with dates."""
+    if node.style and _YEAR.fullmatch(node.label):
+        return term_node(literal(node.label, f"{XSD}integer"))
+    return None
 
 
 def _seen(function: str, argument: str, value: Any) -> Any:

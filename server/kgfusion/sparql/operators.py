@@ -25,7 +25,7 @@ from kgfusion.sparql.dataset import Dataset
 from kgfusion.sparql.expressions import Expressions
 from kgfusion.sparql.joins import Partners
 from kgfusion.sparql.parsing import Query
-from kgfusion.sparql.rows import Nodes, Row, Scope, mark
+from kgfusion.sparql.rows import Marks, Nodes, Row, Scope
 from kgfusion.sparql.scopes import in_scope, is_anchored, name_of, pushable
 
 T = TypeVar("T")
@@ -192,6 +192,7 @@ class Operators:
             self.expressions.constant(a["separator"]).label if "separator" in a else " " for a in written
         ]
         groups: dict[Hashable, tuple[Nodes, list[Aggregate], GroupSupport]] = {}
+        marks = Marks()
 
         def start(key: list[Node | None]) -> tuple[Nodes, list[Aggregate], GroupSupport]:
             self._budget.hold(len(groups))
@@ -206,16 +207,16 @@ class Operators:
             groups[()] = start([])
         for row in self.rows(part["p"], given, scope):
             key = [value(expression, row, scope) for expression in grouping]
-            if (marks := tuple(map(mark, key))) not in groups:
-                groups[marks] = start(key)
-            _, aggregates, support = groups[marks]
+            if (group := tuple(marks.of(node, f"key {n}") for n, node in enumerate(key))) not in groups:
+                groups[group] = start(key)
+            _, aggregates, support = groups[group]
             support.add(row)
             for aggregate, each in zip(aggregates, written, strict=True):
                 if isinstance(each["vars"], CompValue | Identifier):
                     node = value(each["vars"], row, scope)
-                    aggregate.add(node, mark(node))
+                    aggregate.add(node, marks.of(node, each["res"]) if each.distinct else node)
                 else:
-                    aggregate.add(None, _marks(row))
+                    aggregate.add(None, marks.of_row(row) if each.distinct else ())
         for nodes, aggregates, support in groups.values():
             self._budget.check()
             results = {
@@ -235,15 +236,18 @@ class Operators:
                     return direction if x > y else -direction
             return 0
 
-        keyed: Iterator[tuple[list[Any], Row]] = (
-            ([sort_key(self.expressions.value(expression, row, scope)) for expression, _ in conditions], row)
-            for row in self.rows(part["p"], given, scope)
-        )
-        if wanted > limits.HELD_ROWS.value:
-            keyed = self._held(keyed)
-        for _, row in heapq.nsmallest(
-            min(wanted, limits.HELD_ROWS.value + 1), keyed, key=cmp_to_key(compare)
-        ):
+        def keyed(row: Row) -> tuple[list[Any], Row]:
+            self._budget.check()
+            return [
+                sort_key(self.expressions.value(expression, row, scope)) for expression, _ in conditions
+            ], row
+
+        rows = self.rows(part["p"], given, scope)
+        if wanted > limits.HELD_ROWS.value:  # Counted before any is sorted, so that a refusal comes sooner.
+            ordered = sorted(map(keyed, list(self._held(rows))), key=cmp_to_key(compare))[:wanted]
+        else:
+            ordered = heapq.nsmallest(wanted, map(keyed, rows), key=cmp_to_key(compare))
+        for _, row in ordered:
             self._budget.check()
             yield row
 
@@ -257,10 +261,10 @@ class Operators:
             yield row._replace(nodes={name: node for name, node in row.nodes.items() if name in kept})
 
     def _distinct(self, part: CompValue, given: Nodes, scope: Scope) -> Iterator[Row]:
-        seen: set[Hashable] = set()
+        seen, marks = set[Hashable](), Marks()
         for row in self.rows(part["p"], given, scope):
-            if (marks := _marks(row)) not in seen:
-                seen.add(marks)
+            if (mark := marks.of_row(row)) not in seen:
+                seen.add(mark)
                 self._budget.hold(len(seen))
                 yield row
 
@@ -294,7 +298,3 @@ def _merged(row: Row, other: Row) -> Row:
     nodes = {**other.nodes, **row.nodes}
     nodes.update((name, node) for name, node in other.nodes.items() if node.fused and not nodes[name].fused)
     return Row(nodes, row.support + other.support, {**row.names, **other.names})
-
-
-def _marks(row: Row) -> Hashable:
-    return frozenset((name, mark(node)) for name, node in row.nodes.items())

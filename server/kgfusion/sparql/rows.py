@@ -30,8 +30,29 @@ class Scope(NamedTuple):
     names: Nodes = _NONE
 
 
-def mark(node: Node | None) -> Hashable:
-    """Equal for the nodes that DISTINCT and GROUP BY take for one."""
-    if node is None:
-        return None
-    return node.identity if node.entity else node.key
+class Marks:
+    """Gives equal marks to the nodes that DISTINCT and GROUP BY take for one.
+
+    One variable may hold an entity in one row, and in another a value or a string that names it.
+    """
+
+    def __init__(self) -> None:
+        self._marks: dict[Hashable, Hashable] = {}
+        self._named: dict[tuple[str, str], tuple[Hashable, set[str]]] = {}
+        """By variable and name, the first mark, and the sorts of node that have taken it."""
+
+    def of(self, node: Node | None, variable: str = "") -> Hashable:
+        if node is None:
+            return None
+        own = node.identity if node.entity else node.key
+        if not (node.label and (node.fused or node.is_name)):
+            return own
+        sort = "entity" if node.entity else "value" if node.fused else "string"
+        if (variable, own) not in self._marks:
+            first, sorts = self._named.setdefault((variable, node.label), (own, set()))
+            self._marks[variable, own] = own if sort in sorts else first
+            sorts.add(sort)
+        return self._marks[variable, own]
+
+    def of_row(self, row: Row) -> Hashable:
+        return frozenset((name, self.of(node, name)) for name, node in row.nodes.items())

@@ -137,3 +137,71 @@ def test_namesakes_in_two_namespaces_stay_apart_and_added_columns_count(write):
 def test_a_script_that_cannot_be_read_whole_is_refused(write, script, cause):
     with pytest.raises(ReadError, match=cause):
         read_schema(write("t.sql", script), "t.sql")
+
+
+def described(write, script):
+    columns = read_schema(write("t.sql", script), "t.sql").columns
+    return [
+        " ".join(filter(None, (str(c.name), "PK" * c.primary_key, c.references, c.description)))
+        for c in columns
+    ]
+
+
+def test_postgresql_options_that_the_parser_does_not_know_cost_no_column_or_key(write):
+    script = """
+        CREATE TABLE public.a (id integer, span interval day to second(3), -- how long
+            key text DEFAULT 'x'::text, bits bit varying(5), CONSTRAINT c CHECK (id > 0) NO INHERIT);
+        CREATE TABLE public.child (level integer) INHERITS (public.a);
+        CREATE FOREIGN TABLE far (x integer) SERVER s OPTIONS (schema_name 'a');
+        CREATE TABLE o (buyer integer) PARTITION BY RANGE (buyer);
+        CREATE TABLE o_1 (buyer integer);
+        CREATE TABLE copy (LIKE o INCLUDING ALL, extra int);
+        ALTER TABLE ONLY o ATTACH PARTITION o_1 FOR VALUES FROM (1) TO (5);
+        ALTER TABLE ONLY public.a ADD CONSTRAINT p PRIMARY KEY (id) INCLUDE (key);
+        ALTER TABLE o ADD CONSTRAINT f FOREIGN KEY (buyer) REFERENCES a(id) DEFERRABLE NOT VALID;
+    """
+    assert described(write, script) == [
+        *("a.id PK", "a.span how long", "a.key", "a.bits"),
+        *("child.id", "child.span how long", "child.key", "child.bits", "child.level"),
+        *("far.x", "o.buyer a", "copy.buyer", "copy.extra"),
+    ]
+
+
+def test_mysql_options_and_keys_added_afterwards(write):
+    script = r"""
+        CREATE TABLE `u` (`id` int(10) unsigned zerofill NOT NULL COMMENT 'user\'s id',
+          `at` point NOT NULL /*!80003 SRID 0 */, `n` int, SPATIAL KEY `l` (`at`), KEY `k` (`n`));
+        ALTER TABLE `u` ADD PRIMARY KEY (`id`) USING BTREE, ADD KEY `j` (`n`);
+        ALTER TABLE `u` MODIFY `n` int(11) NOT NULL AUTO_INCREMENT COMMENT 'count', AUTO_INCREMENT=3;
+    """
+    assert described(write, script) == ["u.id PK user's id", "u.at", "u.n count"]
+
+
+def test_sql_server_options_and_temporary_tables(write):
+    script = """
+        CREATE TABLE [dbo].[t]([id] [int], [total] AS ([id]*2) PERSISTED, [x] [xml](CONTENT [s].[c]) NULL,
+          [From] [datetime2](7) GENERATED ALWAYS AS ROW START HIDDEN NOT NULL,
+          CONSTRAINT [p] PRIMARY KEY CLUSTERED ([id] ASC) WITH (IGNORE_DUP_KEY = OFF) ON [DATA],
+          PERIOD FOR SYSTEM_TIME ([From], [From])) ON [DATA]
+        GO
+        ALTER TABLE [dbo].[t] ADD DEFAULT 0 FOR [id]
+        GO
+        CREATE PROCEDURE p AS
+        CREATE TABLE #scratch (a int)
+        GO
+    """
+    assert described(write, script) == ["t.id PK", "t.total", "t.x", "t.From"]
+
+
+def test_migrations_give_the_schema_that_they_end_with(write):
+    script = """
+        create table a (id int primary key, old text, nm text); create table gone (x int);
+        alter table a drop column old, drop constraint id; alter table a rename column nm to name;
+        drop table gone; alter table a rename to b;
+    """
+    assert described(write, script) == ["b.id PK", "b.name"]
+
+
+def test_a_missing_comma_is_refused(write):
+    with pytest.raises(ReadError, match="line 1"):
+        described(write, "create table a (id int not null name text not null)")

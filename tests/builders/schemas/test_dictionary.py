@@ -66,3 +66,24 @@ def test_a_file_of_data_gives_its_header(write):
 def test_refusals_name_the_cause(write, filename, text, cause):
     with pytest.raises(ReadError, match=cause):
         read_schema(write(filename, text), filename)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Column,Description\na.id,One\nb.id,Two\n", ["a:id", "b:id"]),
+        ("Field Name,Type,Description\nA,,\nid,int,One\nB,,\nid,int,Two\n", ["A:id", "B:id"]),
+        ("TAB_NAME,COL_NAME,DATA_TYPE\na,id,int\nb,id,int\n", ["a:id", "b:id"]),
+        ("Source Table,Source Column,Data Type\na,id,int\nb,id,int\n", ["a:id", "b:id"]),
+        ("Field,Units,Example\nage,years,4\nheight,cm,90\n", ["d:age", "d:height"]),
+        ("field,farmer,crop\nNorth,Al,rye\nSouth,Bo,oats\n", ["d:field", "d:farmer", "d:crop"]),
+    ],
+)
+def test_odd_layouts_keep_every_column(write, text, names):
+    assert [":".join(c.name) for c in read_schema(write("d.csv", text), "d.csv").columns] == names
+
+
+@pytest.mark.parametrize("key", ["FK (customers)", "Foreign key to customers"])
+def test_a_foreign_key_in_words(write, key):
+    [column] = read_schema(write("d.csv", f"table,column,key\no,buyer,{key}\n"), "d.csv").columns
+    assert column.references == "customers"

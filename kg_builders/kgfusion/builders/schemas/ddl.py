@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from kgfusion.builders.graph import ReadError
+from kgfusion.builders.schemas import clauses
+from kgfusion.builders.schemas.clauses import Clause, after, key_at, named_table, split, without
 from kgfusion.builders.schemas.model import Column, Name, Schema, schema_of
 from kgfusion.builders.schemas.statements import statements
 
@@ -20,18 +21,16 @@ DIALECTS = ("postgres", "mysql", "tsql", "oracle", "bigquery", "sqlite", "snowfl
 """Each statement is read in the first that can, starting with the one that read the last."""
 
 _CREATE = re.compile(
-    r"create\s+(?:(?:or|replace|global|temp\w*|unlogged|external|transient)\s+)*table\b", re.I
-)
-_ADDITION = re.compile(r"alter\s+table\b.*?\badd\b|comment\s+on\s+(?:table|column)\b", re.I | re.S)
-_PROPERTY = re.compile(r"exec\w*\s+[\w.\[\]]*sp_addextendedproperty\b.*MS_Description", re.I | re.S)
-_BRACKETS = re.compile(r"'[^']*'|\"[^\"]*\"|--.*|[()]")
-_STRING = re.compile(r"'((?:[^']|'')*)'")
-# Storage and checking options, on which sqlglot gives up and which say nothing of a column's meaning.
-_OPTIONS = re.compile(
-    r"'(?:[^']|'')*'|(\bwith\s+(?:no)?check\b|\b(?:non)?clustered\b|\b(?:enable|disable)\b(?=\s*[,)]|\s*$)"
-    r"|\bwith\s*\(\s*pad_index[^)]*\)|\b(?:textimage_)?on\s+\[primary\]|\bnot\s+for\s+replication\b)",
+    r"create\s+(?:(?:or|replace|global|temp\w*|unlogged|external|foreign|transient)\s+)*table\b(?!\s+\[?#)",
     re.I,
 )
+_ALTER = re.compile(r"alter\s+table\b", re.I)
+_DROP = re.compile(r"drop\s+table\b", re.I)
+_COMMENT = re.compile(r"comment\s+on\s+(?:table|column)\b", re.I)
+_PROPERTY = re.compile(r"exec\w*\s+[\w.\[\]]*sp_addextendedproperty\b.*MS_Description", re.I | re.S)
+_STRING = re.compile(r"'((?:[^']|'')*)'")
+_VERBS = ("ADD", "DROP", "RENAME", "MODIFY", "CHANGE", "ALTER", "ATTACH")
+_IF_EXISTS = ("IF", "NOT", "EXISTS")
 
 # sqlglot logs each statement that it does not understand, and trying dialects makes many.
 logging.getLogger("sqlglot").setLevel(logging.ERROR)
@@ -43,10 +42,17 @@ class _Table:
     name: str
     description: str = ""
     columns: dict[str, Column] = field(default_factory=dict)
+    dropped: bool = False
 
     def change(self, column: str, **changes: str | bool) -> None:
         if found := self.columns.get(column.casefold()):
             self.columns[column.casefold()] = replace(found, **changes)  # type: ignore[arg-type]
+
+    def rename(self, old: str, new: str) -> None:
+        if found := self.columns.get(old.casefold()):
+            renamed = replace(found, name=Name(self.name, new))
+            kept = (renamed if column is found else column for column in self.columns.values())
+            self.columns = {column.name.column.casefold(): column for column in kept}
 
 
 def read(text: str) -> Schema:
@@ -72,15 +78,24 @@ class _Script:
 
     def run(self, code: str, comment: str) -> None:
         if _CREATE.match(code):
-            self._create(self._parse(code, _plain(code), _plain(_without_storage(code))), comment)
-        elif _ADDITION.match(code):
-            with suppress(SqlglotError):  # Dumps add much else, such as partitions and defaults.
-                self._add(self._parse(code, _plain(code)))
+            self._create(code, comment)
+        elif _ALTER.match(code):
+            with suppress(SqlglotError):
+                self._alter(without(after(clauses.words_of(code), "TABLE"), *_IF_EXISTS, "ONLY"))
+        elif _DROP.match(code):
+            with suppress(SqlglotError):
+                for named in split(without(after(clauses.words_of(code), "TABLE"), *_IF_EXISTS)):
+                    self._drop(named)
+        elif _COMMENT.match(code):
+            with suppress(SqlglotError):
+                self._comment(self._parse(code))
         elif _PROPERTY.match(code):
             self._describe([text.replace("''", "'") for text in _STRING.findall(code)])
 
     def schema(self) -> Schema:
         tables = [table for namesakes in self.tables.values() for table in namesakes.values()]
+        # A migration may end with its own undoing.
+        tables = [table for table in tables if not table.dropped] or tables
         counts = Counter(table.name.casefold() for table in tables)
         names = [f"{t.namespace}.{t.name}" if counts[t.name.casefold()] > 1 else t.name for t in tables]
         return schema_of(
@@ -92,9 +107,8 @@ class _Script:
             {name: table.description for name, table in zip(names, tables, strict=True)},
         )
 
-    def _parse(self, *forms: str) -> exp.Expr:
-        """The first form of a statement that some dialect can read."""
-        for code, dialect in product(dict.fromkeys(forms), dict.fromkeys((self._dialect, *DIALECTS))):
+    def _parse(self, code: str) -> exp.Expr:
+        for dialect in dict.fromkeys((self._dialect, *DIALECTS)):
             # Beside its own errors, sqlglot lets these out on another dialect's syntax.
             with suppress(SqlglotError, AttributeError, IndexError, TypeError, ValueError):
                 if not isinstance(tree := sqlglot.parse_one(code, dialect=dialect), exp.Command):
@@ -106,25 +120,74 @@ class _Script:
         namesakes = self.tables.get(name.casefold(), {})
         return namesakes.get(namespace.casefold()) or next(iter(namesakes.values()), None)
 
-    def _create(self, tree: exp.Expr, comment: str) -> None:
-        if not isinstance(tree.this, exp.Schema):  # A partition or a copy of another table.
-            return
-        named = tree.this.this
-        properties = tree.args.get("properties")
-        table = _Table(named.db, named.name, _declared_description(properties) or comment)
-        self.tables.setdefault(table.name.casefold(), {})[table.namespace.casefold()] = table
-        _define(table, tree.this.expressions)
+    def _create(self, code: str, comment: str) -> None:
+        try:
+            tree = self._parse(code)
+        except SqlglotError:
+            named, rest = named_table(without(after(clauses.words_of(code), "TABLE"), *_IF_EXISTS))
+            if key_at(rest) in ("AS", "PARTITION", "OF"):
+                return
+            if not (rest and rest[0].inside):
+                raise
+            parts = list(clauses.definitions(split(rest[0].inside)))
+            inherited = after(rest, "INHERITS")
+            parents = [named_table(each)[0] for each in split(inherited[0].inside)] if inherited else []
+            description = clauses.comment_in(rest)
+        else:
+            if not isinstance(tree.this, exp.Schema):  # A partition, or the result of a query.
+                return
+            named, parts = tree.this.this, tree.this.expressions
+            inherits = tree.find(exp.InheritsProperty)
+            parents = inherits.expressions if inherits else []
+            description = _declared_description(tree.args.get("properties"))
+        table = _Table(named.db, named.name, description or comment)
+        for parent in (*parents, *(part.this for part in parts if isinstance(part, exp.LikeProperty))):
+            if found := self._find(parent.db, parent.name):
+                table.columns |= found.columns
+        self._keep(table)
+        _define(table, parts)
 
-    def _add(self, tree: exp.Expr) -> None:
-        subject = tree.this
+    def _keep(self, table: _Table) -> None:
+        self.tables.setdefault(table.name.casefold(), {})[table.namespace.casefold()] = table
+
+    def _drop(self, words: Clause) -> None:
+        named, _ = named_table(words)
+        table = self._find(named.db, named.name)
+        if table and (
+            not (named.db and table.namespace) or table.namespace.casefold() == named.db.casefold()
+        ):
+            table.dropped = True
+
+    def _alter(self, words: Clause) -> None:
+        named, rest = named_table(words)
+        if not (table := self._find(named.db, named.name)):
+            return
+        verb = ""
+        for clause in split(without(rest, "WITH", "CHECK", "NOCHECK")):
+            # SQL Server says ADD or DROP once, for all that follow.
+            if clause[0].key in _VERBS:
+                verb, clause = clause[0].key, clause[1:]
+            elif verb not in ("ADD", "DROP") or key_at(clause, 1) == "=":
+                continue
+            if verb == "ATTACH" and key_at(clause) == "PARTITION":
+                self._drop(clause[1:])
+            elif verb == "RENAME" and key_at(clause) == "TO":
+                del self.tables[table.name.casefold()][table.namespace.casefold()]
+                table.name = named_table(clause[1:])[0].name
+                self._keep(table)
+            elif key_at(clause) not in ("PARTITION", "SUPPLEMENTAL") and (
+                clause := without(clause, "COLUMN", "COLUMNS", *_IF_EXISTS)
+            ):
+                for part in split(clause[0].inside) or [clause]:
+                    _alter_column(table, verb, part)
+
+    def _comment(self, tree: exp.Expr) -> None:
+        subject, text = tree.this, tree.text("expression")
         if isinstance(subject, exp.Column):
             if table := self._find(subject.db, subject.table):
-                table.change(subject.name, description=tree.text("expression"))
+                table.change(subject.name, description=text)
         elif isinstance(subject, exp.Table) and (table := self._find(subject.db, subject.name)):
-            if isinstance(tree, exp.Comment):
-                table.description = tree.text("expression")
-            for action in tree.args.get("actions") or ():
-                _define(table, action.expressions if isinstance(action, exp.Schema) else [action])
+            table.description = text
 
     def _describe(self, arguments: list[str]) -> None:
         """SQL Server's comments: a name and a value, then a kind and a name for each level."""
@@ -137,8 +200,29 @@ class _Script:
                 table.description = text
 
 
-def _plain(code: str) -> str:
-    return _OPTIONS.sub(lambda found: "" if found[1] else found[0], code)
+def _alter_column(table: _Table, verb: str, clause: Clause) -> None:
+    first, *rest = clause
+    if verb == "ADD":
+        _define(table, list(clauses.definitions([clause])))
+    elif verb == "DROP" and all(word.key in ("CASCADE", "RESTRICT") for word in rest[:1]):
+        table.columns.pop(first.text.casefold(), None)
+    elif verb == "RENAME" and key_at(rest) == "TO":
+        table.rename(first.text, rest[-1].text)
+    elif verb == "CHANGE" and rest:
+        table.rename(first.text, rest[0].text)
+        _redefine(table, rest)
+    elif verb == "ALTER" and (kind := after(rest, "TYPE")):
+        _redefine(table, [first, kind[0]])
+    elif verb == "MODIFY":
+        _redefine(table, clause)
+
+
+def _redefine(table: _Table, clause: Clause) -> None:
+    """What the new definition leaves out stays as it was."""
+    changed = _Table(table.namespace, table.name)
+    _define(changed, list(clauses.definitions([clause])))
+    for name, column in changed.columns.items():
+        table.change(name, **{part: said for part, said in vars(column).items() if said and part != "name"})
 
 
 def _is_index(part: exp.Expr) -> bool:
@@ -148,16 +232,6 @@ def _is_index(part: exp.Expr) -> bool:
     return is_call and part.name.upper() in ("KEY", "INDEX") and "MAX" not in part.sql().upper()
 
 
-def _without_storage(code: str) -> str:
-    """A CREATE TABLE up to the end of its columns. Each database has its own options to put after them."""
-    depth = 0
-    for found in _BRACKETS.finditer(code):
-        depth += (found[0] == "(") - (found[0] == ")")
-        if found[0] == ")" and not depth:
-            return code[: found.end()]
-    return code
-
-
 def _define(table: _Table, parts: list[exp.Expr]) -> None:
     for part in parts:
         if isinstance(part, exp.ColumnDef | exp.Identifier) and not _is_index(part):
@@ -165,8 +239,7 @@ def _define(table: _Table, parts: list[exp.Expr]) -> None:
             table.columns[part.name.casefold()] = Column(
                 Name(table.name, part.name),
                 kind.sql(comments=False) if kind else "",
-                _declared_description(part)
-                or " ".join(text for node in part.walk() for text in node.comments or ()),
+                _declared_description(part) or _remarks(part),
                 part.find(exp.PrimaryKeyColumnConstraint) is not None,
                 _table_name(reference),
             )
@@ -177,6 +250,11 @@ def _define(table: _Table, parts: list[exp.Expr]) -> None:
                     table.change(column, primary_key=True)
                 else:
                     table.change(column, references=_table_name(key.args.get("reference")))
+
+
+def _remarks(part: exp.Expr) -> str:
+    """MySQL's `/*!80003 ... */` is code for newer versions, and no remark."""
+    return " ".join(text for node in part.walk() for text in node.comments or () if not text.startswith("!"))
 
 
 def _column_names(key: exp.Expr) -> Iterator[str]:

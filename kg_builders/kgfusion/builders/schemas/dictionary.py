@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 
 from kgfusion.builders.field_words import words
 from kgfusion.builders.graph import ReadError
@@ -12,16 +13,17 @@ from kgfusion.builders.tables import Table
 
 HEADINGS = {
     "column": "column columnname colname field fieldname cdmfieldname attribute attributename variable "
-    "variablename variablefieldname dataelement dataelementname element elementname property propertyname",
+    "variablename variablefieldname dataelement dataelementname element elementname property propertyname "
+    "technicalname physicalname physicalcolumnname sourcecolumn sourcefield targetcolumn targetfield",
     "table": "table tablename cdmtablename entity entityname formname dataset datasetname object objectname "
-    "file filename tabelle",
+    "tabname tblname physicaltablename sourcetable targettable file filename tabelle",
     "namespace": "tableschema schemaname schema owner",
     "name": "name spalte spaltenname feld feldname",
     "table_description": "tabledescription tabledesc tablecomment tablecomments tabledefinition "
     "entitydescription entitydefinition",
     "description": "description columndescription fielddescription attributedescription variabledescription "
-    "columndesc desc definition businessdefinition columncomment comment comments userguidance fieldlabel "
-    "variablelabel label meaning remarks notes beschreibung",
+    "columndesc desc definition businessdefinition businessdescription columncomment comment comments "
+    "userguidance fieldlabel variablelabel label meaning remarks notes beschreibung",
     "type": "datatype type columntype fieldtype cdmdatatype sqltype variabletype typename format datentyp",
     "primary": "ispk pk primarykey isprimarykey primary",
     "key": "key keys keytype columnkey pkfk constraint constraints",
@@ -31,7 +33,10 @@ HEADINGS = {
 
 _YES = frozenset({"1", "1.0", "y", "yes", "true", "t", "x", "✓", "✔", "pk", "pri", "primary", "ja", "wahr"})
 _NO = frozenset({"", "0", "0.0", "n", "no", "false", "f", "na", "n/a", "null", "none", "-", "fk"})
-_REFERENCE = re.compile(r"(?:\breferences\b|\bfk\b\s*(?:to\b|:|->|→))\s*(.+)", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?:\breferences\b|\b(?:fk|foreign key)\b\s*(?:to\b|:|->|→|\())\s*(.+)", re.I)
+_LAYOUT_ROWS = 1000  # Enough to reach the second table.
+_EVERYDAY = frozenset({"field", "element", "property"})
+_DETAILS = frozenset({"units", "values", "codes", "required", "nullable", "null", "default", "example"})
 _ABOUT_COLUMNS = frozenset({"description", "type", "table"})
 
 
@@ -50,6 +55,8 @@ def read(tables: Iterable[Table], default_table: str) -> Schema:
             name = (
                 default_table if re.fullmatch(r"(Sheet|Tabelle|Feuil|Hoja)?\d?", table.name) else table.name
             )
+            if "column" in at and not _names_columns(table, at):
+                del at["column"]
             if "column" not in at and "name" in at and _lists_columns(table, at):
                 at["column"] = at["name"]
             if "column" in at:
@@ -67,6 +74,13 @@ def read(tables: Iterable[Table], default_table: str) -> Schema:
     return schema_of(columns(), descriptions)
 
 
+def _names_columns(table: Table, at: dict[str, int]) -> bool:
+    """Data can have a `field` too, among headings of which no other is a dictionary's."""
+    if len(at) > 1 or len(table.header) <= 2 or table.header[at["column"]].casefold() not in _EVERYDAY:
+        return True
+    return any(word in _DETAILS for heading in table.header for word in words(heading))
+
+
 def _lists_columns(table: Table, at: dict[str, int]) -> bool:
     """Data has a `name` and a `description` too, but also headings that no dictionary has."""
     return bool(_ABOUT_COLUMNS & at.keys()) and (
@@ -76,8 +90,8 @@ def _lists_columns(table: Table, at: dict[str, int]) -> bool:
 
 def _columns(table: Table, at: dict[str, int], name: str, descriptions: dict[str, str]) -> Iterator[Column]:
     namespaces: dict[str, str] = {}
-    for cells, _ in table.rows:
-        row = {part: cells[at[part]] if part in at else "" for part in HEADINGS}
+    rows = ({part: cells[at[part]] if part in at else "" for part in HEADINGS} for cells, _ in table.rows)
+    for row in rows if "table" in at else _with_tables(rows):
         if row["table"]:  # People write it on a table's first row alone.
             name = unicodedata.normalize("NFC", row["table"])
             if namespaces.setdefault(name, row["namespace"]) != row["namespace"] and row["namespace"]:
@@ -95,6 +109,25 @@ def _columns(table: Table, at: dict[str, int], name: str, descriptions: dict[str
             )
 
 
+def _with_tables(rows: Iterator[dict[str, str]]) -> Iterator[dict[str, str]]:
+    """With no heading for tables, each is named before a dot, or on a row of its own above its columns."""
+    first = list(islice(rows, _LAYOUT_ROWS))
+    named = [row for row in first if row["column"]]
+    headers = [row for row in named if not row["type"]]
+    dotted = all("." in row["column"].strip(".") for row in named)
+    sectioned = (
+        len(headers) > 1
+        and headers[0] is named[0]
+        and all(one["type"] or other["type"] for one, other in pairwise([*named, named[0]]))
+    )
+    for row in chain(first, rows):
+        if dotted:
+            row["table"], _, row["column"] = row["column"].rpartition(".")
+        elif sectioned and not row["type"]:
+            row["table"], row["column"] = row["column"], ""
+        yield row
+
+
 def _referenced(row: dict[str, str]) -> str:
     """The table in `orders`, `orders.id`, `orders(id)` or `FK to orders`."""
     found = _REFERENCE.search(row["references"]) or _REFERENCE.search(row["key"])
@@ -102,4 +135,4 @@ def _referenced(row: dict[str, str]) -> str:
     if text.casefold() in _YES | _NO:
         return ""
     table, bracket, _ = text.partition("(")
-    return (table if bracket else table.rsplit(".", 1)[0]).strip()
+    return (table if bracket else table.rsplit(".", 1)[0]).strip(" )")
