@@ -23,12 +23,12 @@ class Encoder(Protocol):
 
 def load_encoder(model: str) -> Encoder:
     """The encoder for a model's name or folder. The weights load on first use, which may raise ModelError."""
-    return _LazyEncoder(model)
+    return LazyEncoder(model)
 
 
-class _LazyEncoder:
+class LazyEncoder:
     def __init__(self, model: str) -> None:
-        self._model = model
+        self.model = model
         self._loaded: Encoder | None = None
         self._loading = threading.Lock()
 
@@ -41,11 +41,11 @@ class _LazyEncoder:
 
     def _load(self) -> Encoder:
         try:
-            return _open(self._model)
+            return _open(self.model)
         except Exception as error:  # The hub client and both runtimes share no narrower base class.
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise ModelError(
-                f"The embedding model '{self._model}' could not be loaded: {cause}\n"
+                f"The embedding model '{self.model}' could not be loaded: {cause}\n"
                 "Check its name, and that huggingface.co (or the mirror in HF_ENDPOINT) can be reached: "
                 "a model is downloaded once and then cached. Without a network, copy the Hugging Face cache "
                 "(HF_HOME) from another machine, or give a folder that holds the model in place of its name."

@@ -15,6 +15,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from kgfusion.encoding.encoder import LazyEncoder
 from kgfusion.export.formats import LAYOUTS
 from kgfusion.export.records import fused_records, relation_names, unused_name
 from kgfusion.matching.identity import Entity
@@ -80,7 +81,9 @@ def write_in_parallel(writer: Writer, batches: Iterator[list[int]]) -> Iterator[
     with ExitStack() as stack:
         stack.callback(_workers_in_use.release)
         count, graph = min(cores, MAX_WORKERS), writer.graph
-        settings = graph.reader.folder(), graph.snapshot.version, *writer.settings
+        # The server may have been given a folder in place of the model that the store names.
+        model = graph.encoder.model if isinstance(graph.encoder, LazyEncoder) else ""
+        settings = graph.reader.folder(), model, graph.snapshot.version, *writer.settings
         pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker, settings)
         stack.callback(pool.shutdown, cancel_futures=True)
         running: deque[tuple[list[int], Future[list[Written] | None]]] = deque()
@@ -100,12 +103,12 @@ _worker: Callable[[Sequence[int]], list[Written]] | None = None
 _worker_resources = ExitStack()
 
 
-def _start_worker(store: Path, version: int, format: str, contested_only: bool) -> None:
+def _start_worker(store: Path, model: str, version: int, format: str, contested_only: bool) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal sends it to all. The server ends its workers.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.set_threshold(*GC_THRESHOLDS)
-    view = _worker_resources.enter_context(Engine(store).read())
+    view = _worker_resources.enter_context(Engine(store, model).read())
     if view.version == version:
         _worker = Writer(view.graph, format, contested_only).write
 
