@@ -49,4 +49,6 @@ def test_keys_ignore_punctuation_but_keep_signs() -> None:
 
 def test_trimming_removes_spelled_out_space() -> None:
     assert trimmed("&nbsp;Ida Berg\\t \\t") == "Ida Berg"
-    assert trimmed("C:\\n") == "C:\\n"
+    assert trimmed("\\t\\nIda Berg\\r\\n") == "Ida Berg"
+    for path in ("C:\\n", "\\temp", "\\\\host\\share\\t", "..\\t", "\\t\\data"):
+        assert trimmed(path) == path

@@ -32,9 +32,7 @@ def test_markdown_is_checked_corrected_and_filled(films: Client) -> None:
 
 def test_csv_keeps_its_separator_and_finds_its_key(films: Client) -> None:
     response = films.verify(table("year;title;writer\r\n2005;The Glass Orchard;Bo Lund"))
-    assert (
-        response.corrected == 'year;title;writer\r\n2006;The Glass Orchard;"Priya Raman; Jonas Whitlock"\r\n'
-    )
+    assert response.corrected == 'year;title;writer\r\n2006;The Glass Orchard;"Priya Raman; Jonas Whitlock"'
 
 
 def test_json_keeps_its_shape_and_types(films: Client) -> None:
@@ -87,7 +85,7 @@ def test_a_sources_text_stays_text_in_the_copy(films: Client) -> None:
         (table('[{"title": '), "not valid JSON"),
         (table("title\nLow Tide\n"), "at least one of values"),
         (table("no table", format="markdown"), "no Markdown table"),
-        (table("title,year\n" + "Low Tide,1971\n" * 5001), "10,000 cells"),
+        (table("title,year\n" + "Low Tide,1971\n" * 5001), "10,000 triples or cells"),
     ],
 )
 def test_refusals(films: Client, stated: pb.StatedTable, message: str) -> None:

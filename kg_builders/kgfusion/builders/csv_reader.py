@@ -23,12 +23,18 @@ def tables(upload: Upload) -> Iterator[Table]:
     csv.field_size_limit(limits.VALUE_CHARS.value)  # One for the whole process, and 128 KB by default.
     lines = upload.lines()
     head = list(islice(lines, HEAD_ROWS))
-    if head and (declared := _DECLARED_SEPARATOR.fullmatch(head[0])):
-        separator, head[0] = declared[1], "\n"
-    else:
-        separator = max(SEPARATORS, key=lambda candidate: _fit(head, candidate))
+    separator, is_declared = separator_of(head)
+    if is_declared:
+        head[0] = "\n"
     if table := table_of("", _rows(chain(head, lines), separator), upload.report):
         yield table
+
+
+def separator_of(head: list[str]) -> tuple[str, bool]:
+    """Going by the first lines, and whether the very first only declares it."""
+    if head and (declared := _DECLARED_SEPARATOR.fullmatch(head[0])):
+        return declared[1], True
+    return max(SEPARATORS, key=lambda candidate: _fit(head, candidate)), False
 
 
 def _fit(head: list[str], separator: str) -> tuple[float, int]:

@@ -22,8 +22,8 @@ MAX_HEADER_WORDS, MAX_SPACED_HEADER_WORDS = 8, 3
 
 _SENTENCE_END = re.compile(r"(\w{3}| \w\w)[.!?]$")
 _LIST_ITEM = re.compile(r"([-*•]|\d+[.)])(\s|$)")
-_BAR = re.compile(r"(?<!\\)\|")
-_MARKDOWN_RULE = re.compile(r"\s*+\|?\s*+:?-++:?\s*+\|[-:|\s]*+")
+CELL_BAR = re.compile(r"(?<!\\)\|")
+MARKDOWN_RULE = re.compile(r"\s*+\|?\s*+:?-++:?\s*+\|[-:|\s]*+")
 
 
 def is_table(upload: Upload) -> bool:
@@ -51,12 +51,12 @@ def _as_delimited(upload: Upload) -> Iterator[str]:
     """A Markdown table is bar-separated text, once its rule is blanked and its cells are quoted."""
     in_markdown = False
     for number, line in enumerate(upload.lines(), 1):
-        if _MARKDOWN_RULE.fullmatch(line):
+        if MARKDOWN_RULE.fullmatch(line):
             if in_markdown:
                 raise ReadError("a second table starts here; give it a file of its own", f"line {number - 1}")
             in_markdown, line = True, "\n"
         elif in_markdown and "|" in line:
-            cells = (cell.strip().replace("\\|", "|").replace('"', '""') for cell in _BAR.split(line))
+            cells = (cell.strip().replace("\\|", "|").replace('"', '""') for cell in CELL_BAR.split(line))
             line = "|".join(f'"{cell}"' for cell in cells) + "\n"
         yield line
 

@@ -41,10 +41,6 @@ class OwnSource(NamedTuple):
     content: bytes
 
 
-def encoder_of(graph: FusedGraph) -> Encoder:
-    return graph.lookups._encoder
-
-
 @contextmanager
 def overlaid(graph: FusedGraph, sources: Sequence[OwnSource]) -> Iterator[FusedGraph]:
     """The graph with the sources added, for the length of the block."""
@@ -56,7 +52,7 @@ def overlaid(graph: FusedGraph, sources: Sequence[OwnSource]) -> Iterator[FusedG
     if not sources:
         yield graph
         return
-    stored, encoder = graph.snapshot, encoder_of(graph)
+    stored, encoder = graph.snapshot, graph.encoder
     with closing(_store_after(stored.catalog)) as connection:
         own = Writer(connection)
         _load(own, sources, encoder, graph)

@@ -15,10 +15,12 @@ def looks_like_formula(text: str) -> bool:
     return bool(_FORMULA.match(text)) and not _NUMBER.fullmatch(text)
 
 
-def csv_line(cells: Iterable[str]) -> str:
+def as_text(cell: str) -> str:
     """A leading apostrophe keeps a cell text."""
+    return _FORMULA_WITHIN.sub("'", f"'{cell}" if looks_like_formula(cell) else cell)
+
+
+def csv_line(cells: Iterable[str]) -> str:
     line = io.StringIO()
-    csv.writer(line).writerow(
-        _FORMULA_WITHIN.sub("'", f"'{cell}" if looks_like_formula(cell) else cell) for cell in cells
-    )
+    csv.writer(line).writerow(map(as_text, cells))
     return line.getvalue()

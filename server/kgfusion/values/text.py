@@ -28,7 +28,8 @@ _WORD = re.compile(rf"(?:[^\W_]|[{MARKS}])+(?:(?<=[a-z])(?:\+\+?|#)(?![\w+#]))?"
 # Signs that change a meaning: -5, <5, 5%, $5, the grade A-, and the point or bar in 1.5 and 1/2.
 _SIGN = re.compile(r"[<>=≤≥±%$€£¥₹]|(?<![^\s(])-(?=\d)|(?<=\d)[./+](?=\d)|(?<=\w)[-+]$")
 _DOTTED = re.compile(r"\b(?:[a-z]\.){2,}")
-_ESCAPED_SPACE = ("\\t", "\\n", "\\r")
+_ESCAPED_SPACE = re.compile(r"\\[tnr](?![a-z])")
+_PATH = re.compile(r"^(?:[A-Za-z]:|\.\.?)\\|\\[^tnr]")
 
 
 def decoded(text: str) -> str:
@@ -68,20 +69,17 @@ def text_key(text: str) -> str:
 
 
 def trimmed(text: str) -> str:
-    """The text without the white space around it, including "&nbsp;" and a spelled-out "\\t"."""
+    """The text without the white space around it, including "&nbsp;" and a spelled-out "\\t".
+
+    Backslashes stay in what may be a Windows path, and before a word such as "\\temp".
+    """
     text = text.strip()
     if "&" not in text and "\\" not in text:
         return text
     plain = masked(text)
-    end = len(plain)
-    while end:
-        if plain[end - 1].isspace():
-            end -= 1
-        elif plain.endswith(_ESCAPED_SPACE, 0, end) and ":\\" not in plain[:3]:
-            end -= 2
-        else:
-            break
-    return text[len(plain) - len(plain.lstrip()) : end]
+    if not _PATH.search(plain):
+        plain = _ESCAPED_SPACE.sub("  ", plain)
+    return text[len(plain) - len(plain.lstrip()) : len(plain.rstrip())]
 
 
 def _decode(entity: re.Match[str]) -> str:

@@ -18,7 +18,8 @@ from kgfusion.values.moments import Moment, scan_moment
 from kgfusion.values.quantities import Quantity, parse_quantity
 from kgfusion.values.style import YEARS, Kind, Style
 from kgfusion.values.text import text_key
-from kgfusion.values.units import conversion
+from kgfusion.values.units import CURRENCIES, conversion
+from kgfusion.verification.bounds import Limit, limits
 from kgfusion.verification.wording import wording
 
 # How far off a figure may be after "about".
@@ -49,6 +50,8 @@ class Fit(IntEnum):
 @lru_cache(maxsize=1 << 14)
 def fit(stated: str, known: str, style: Style) -> Fit:
     figures = any(map(str.isdigit, stated)) and any(map(str.isdigit, known))
+    if figures and (bound := limits(stated)) and not limits(known):
+        return min(_within(limit, known, style) for limit in bound)
     dates = _between_moments(stated, known, style) if figures and style.kind is not Kind.NUMBER else None
     # Fusion takes a year and a day in it for one value, but the year does not bear out the day.
     if dates is not Fit.NEAR and (agreement(stated, known, style) or stated.zfill(4) == known):
@@ -74,6 +77,37 @@ def quantity_of(text: str, decimal_comma: bool | None = None) -> Quantity | None
     if opened and opened.unit and conversion(opened.unit):
         return opened
     return parse_quantity(text, decimal_comma)
+
+
+def is_other_measure(stated: str, known: str) -> bool:
+    """Whether the two have units of different things, as a price and a weight do."""
+    measures = {measure_of(stated), measure_of(known)}
+    return len(measures) == 2 and "" not in measures
+
+
+def measure_of(text: str) -> str:
+    """The SI unit of a figure or a bound, "money", or nothing."""
+    figure = next((limit.figure for limit in limits(text)), text)
+    unit = quantity.unit if (quantity := quantity_of(figure)) else ""
+    return "money" if unit in CURRENCIES else unit
+
+
+def _within(limit: Limit, known: str, style: Style) -> Fit:
+    """NEAR if the two cannot be put in order."""
+    when, then = moment_of(limit.figure), moment_of(known, style.day_first)
+    said, true = quantity_of(limit.figure), quantity_of(known, style.decimal_comma)
+    if when and then and when.year and then.year and style.kind is not Kind.NUMBER:
+        parts = [(a, b) for a, b in zip(when[:3], then[:3], strict=True) if a is not None]
+        gap = next((b - a for a, b in parts if b is not None and a != b), 0)
+        if not gap and any(b is None for _, b in parts):
+            return Fit.NEAR
+    elif said and true and (said.unit == true.unit or (not true.unit and said.unit in CURRENCIES)):
+        gap = int(true.amount.compare(said.amount))
+    elif said and true and not said.unit:
+        gap = int(true.figure.compare(said.figure))
+    else:
+        return Fit.NEAR
+    return Fit.IMPLIED if (gap > 0) - (gap < 0) in limit.sides else Fit.DIFFERENT
 
 
 def _between_moments(stated: str, known: str, style: Style) -> Fit | None:

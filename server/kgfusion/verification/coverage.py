@@ -1,11 +1,12 @@
 """The words of a text that may state a fact, and that no claim accounts for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from kgfusion.matching.names import SMALL_WORDS
 from kgfusion.matching.relation_keys import singular
 from kgfusion.values.text import words as words_of
-from kgfusion.verification.cues import cue, is_role
+from kgfusion.verification.cues import STATED, cue, is_role
 from kgfusion.verification.figures import NUMBER_WORDS, Shape
 from kgfusion.verification.mentions import Mention
 from kgfusion.verification.readings import Link, Weigher
@@ -18,6 +19,22 @@ from kgfusion.verification.wording import wording
 STRAY_WORDS = 1
 # Words of one sentence that are searched for its relations. Real sentences are shorter.
 WORDS_READ = 128
+
+_NEW_PHRASE = frozenset({"with", "without", "for", "plus", "including", "excluding", "on", "at", "after"})
+# In a relation's name or a value, these show a rate.
+_RATES = (
+    "/",
+    "per ",
+    "rate",
+    "speed",
+    "velocity",
+    "density",
+    "salary",
+    "revenue",
+    "income",
+    "annual",
+    "daily",
+)
 
 
 def unclaimed(text: str, claimed: Sequence[Span], skipped: Sequence[Span]) -> list[Span]:
@@ -57,7 +74,8 @@ def _is_small_talk(sentence: Sentence) -> bool:
         group.is_subject for group in sentence.groups
     )
     topical = [token for token in words if not (english.is_light(token.word) or token.word in english.chat)]
-    return not third and len(topical) <= STRAY_WORDS and any(token.word in english.chat for token in words)
+    stray = 0 if any(mention.stands_for for mention in sentence.mentions) else STRAY_WORDS
+    return not third and len(topical) <= stray and any(token.word in english.chat for token in words)
 
 
 def left_over(
@@ -74,6 +92,8 @@ def left_over(
         for mention in sentence.mentions
         if mention.span not in ends and (links or not mention.facts) and not _repeats(mention, spelt)
     ]
+    if not links and sum(bool(group.members[0].facts) for group in sentence.groups) > 1:
+        spans.append(Span(sentence.mentions[0].span.start, sentence.mentions[-1].span.end))
     explained = set(map(wording().root, _cue_words(sentence, links, linked, weigher).union(*spelt)))
     for phrase, before, after in _phrases(sentence):
         left = _telling(phrase, explained, alone=not (before or after))
@@ -81,11 +101,56 @@ def left_over(
         # unit. Not so with a role: one who "sued the director of" a film did not direct it.
         leads = after and after.span in ends and not _names_role(phrase, {before, after}, links, weigher)
         counted = before and before.span in ends and before.shape is not Shape.NAME
-        if leads or (counted and not any(wording().is_verb(token.word) for token in phrase[:2])):
-            left = [token for token in left if _qualifies_kind(token, phrase) or _is_denial(token, phrase)]
+        counted = counted and not any(wording().is_verb(token.word) for token in phrase[:2])
+        weighed = phrase if leads else _unit(phrase, before, links, weigher) if counted else []
+        if leads and after:
+            weighed = [token for token in weighed if not _is_added(token, phrase, after, links)]
+        left = [t for t in left if t not in weighed or _qualifies_kind(t, phrase) or _is_denial(t, phrase)]
         left = [t for t in left if not any(weigher.restates(link, t.word) for link in links[:REACH])]
         spans += [Span(left[0].start, left[-1].end)] if left else []
+        # With no value after it, "is available" is a claim of its own.
+        spans += [Span(t.start, t.end) for t in phrase if t.word == "available" and not after]
+        if counted:
+            spans += _rate(phrase, before, links)
+            # A kind of thing says nothing by itself, but it does as what a figure counts.
+            spans += [
+                Span(t.start, t.end) for t in phrase[:1] if t not in weighed and wording().is_kind(t.word)
+            ]
     return spans if links else spans + _said_of_pronoun(sentence)
+
+
+def _unit(
+    phrase: Sequence[Token], figure: Mention | None, links: Sequence[Link], weigher: Weigher
+) -> list[Token]:
+    """The nouns that trail a figure, unless they count something else than its relation does."""
+    nouns = list(takewhile(lambda token: token.word not in _NEW_PHRASE, phrase))
+    own = [link for link in links[:WORDS_READ] if link.value is figure]
+    counts = not own or any(
+        link.cue.words or link.value.shape is not Shape.AMOUNT or weigher.may_count(link, t.word)
+        for link in own
+        for t in nouns
+    )
+    return nouns if counts else []
+
+
+def _rate(phrase: Sequence[Token], figure: Mention | None, links: Sequence[Link]) -> list[Span]:
+    """ "$499 a month" is not the price $499, unless the sources speak of a rate or of a time."""
+    words = [token.word for token in phrase[:2]]
+    if len(words) < 2 or words[0] not in ("per", "every", "each", "a", "/"):
+        return []
+    own = [link for link in links[:WORDS_READ] if link.value is figure and figure.shape is Shape.AMOUNT]
+    said = " ".join(text for link in own for text in (link.fact.claims.item.relation, *_spellings(link)))
+    is_rate = any(mark in said.lower() for mark in (words[1], *_RATES))
+    return [] if is_rate or not own else [Span(phrase[0].start, phrase[1].end)]
+
+
+def _is_added(token: Token, phrase: Sequence[Token], mention: Mention, links: Sequence[Link]) -> bool:
+    """Whether a word that leads up to a mention adds to its claim, as in "the waterproof Aero X2"."""
+    if all(link.value is not mention for link in links):
+        return token is phrase[-1] and phrase[0].word == "the" and bool(links)
+    stated = any(link.value is mention and link.cue.strength >= STATED for link in links)
+    at = phrase.index(token)
+    return stated and (token.word.endswith("ly") or any(t.word == "for" for t in phrase[max(at - 1, 0) : at]))
 
 
 def _repeats(mention: Mention, spelt: Sequence[set[str]]) -> bool:

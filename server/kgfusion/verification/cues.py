@@ -66,6 +66,8 @@ def side(name: str, between: Sequence[str], said: Cue) -> Side | None:
     word, after, before = between[at[-1]], between[at[-1] + 1 :], between[: at[0]]
     is_own = english.root(word) in map(english.root, own)
     joined = not _TO_BE.isdisjoint(before)
+    if english.root(word) == "report" and "to" in after:
+        return Side.LEFT
     if "'s" in before or "whose" in before:
         # "Ida Berg is Low Tide's director" has its words after the entity.
         return Side.RIGHT if joined and before[0] != "'s" and "whose" not in before else Side.LEFT

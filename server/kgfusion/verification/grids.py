@@ -9,11 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from kgfusion.builders.csv_reader import SEPARATORS
+from kgfusion.builders.csv_reader import separator_of
 from kgfusion.builders.formats import read_tables
 from kgfusion.builders.graph import ReadError, ReadOptions, ReadReport
+from kgfusion.builders.plain_text import CELL_BAR, MARKDOWN_RULE
+from kgfusion.builders.tables import HEAD_ROWS
 from kgfusion.errors import InvalidRequestError
-from kgfusion.values.quantities import parse_quantity
+from kgfusion.query.spreadsheets import as_text
 from kgfusion.values.text import trimmed
 from kgfusion.verification.rewriting import Edit, edited
 from kgfusion.verification.verdicts import Span, TableFormat
@@ -25,8 +27,6 @@ Changes = Mapping[Place, Sequence[str]]
 LIST_SEPARATOR = "; "
 
 _LINE = re.compile(r"[^\r\n]+")
-_RULE_CELL = re.compile(r":?-+:?")
-_BAR = re.compile(r"(?<!\\)\|")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(?<![\\\w])[*_`]+|(?<!\\)[*_`]+(?!\w)")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
@@ -67,9 +67,9 @@ def read_grid(content: str, format: TableFormat | None) -> Grid:
             raise InvalidRequestError(f"there are {len(tables)} tables: send each alone, or all as a text")
         if format:
             raise InvalidRequestError("there is no Markdown table: it needs a header, and |---| below that")
-    if format is TableFormat.JSON or (format is None and plain.lstrip().startswith(("[", "{"))):
-        return _json_grid(plain)
-    return _csv_grid(plain)
+    is_json = format is TableFormat.JSON or (format is None and plain.lstrip().startswith(("[", "{")))
+    grid = _json_grid(plain) if is_json else _csv_grid(plain)
+    return grid._replace(write=lambda changes: content.replace(plain, grid.write(changes), 1))
 
 
 def markdown_text(text: str) -> str:
@@ -91,7 +91,7 @@ def markdown_tables(text: str) -> Iterator[MarkdownTable]:
 def _markdown_table(text: str, lines: Sequence[re.Match[str]]) -> Iterator[MarkdownTable]:
     spans = [_cell_spans(line) for line in lines]
     cells = [[text[start:end] for start, end in row] for row in spans]
-    rule = next((n for n, row in enumerate(cells) if n and row and all(map(_RULE_CELL.fullmatch, row))), 0)
+    rule = next((n for n, line in enumerate(lines) if n and MARKDOWN_RULE.fullmatch(line[0])), 0)
     if not rule:
         return
     header = [_plain(cell) or f"column {n}" for n, cell in enumerate(cells[rule - 1], 1)]
@@ -108,7 +108,7 @@ def _markdown_table(text: str, lines: Sequence[re.Match[str]]) -> Iterator[Markd
 
 
 def _cell_spans(line: re.Match[str]) -> list[Span]:
-    bars = [-1, *(bar.start() for bar in _BAR.finditer(line[0])), len(line[0])]
+    bars = [-1, *(bar.start() for bar in CELL_BAR.finditer(line[0])), len(line[0])]
     spans = []
     for number in range(len(bars) - 1):
         cell = line[0][bars[number] + 1 : bars[number + 1]]
@@ -130,7 +130,7 @@ def _csv_grid(content: str) -> Grid:
         path.write_bytes(f"{content}\n".encode())
         try:
             tables = read_tables(path, path.name, ReadOptions(encoding="utf-8"), ReadReport())
-            found = [(table.header, [row.cells for row in table.rows]) for table in tables]
+            found = [(table.header, list(table.rows)) for table in tables]
         except ReadError as error:
             raise InvalidRequestError(f"the table cannot be read: {error}") from error
     if not found:
@@ -138,23 +138,25 @@ def _csv_grid(content: str) -> Grid:
     [(header, rows)] = found
 
     def write(changes: Changes) -> str:
-        if not changes:
-            return content
-        top = next((line for line in content.splitlines() if header[-1] in line), "")
-        separator = max(SEPARATORS, key=lambda mark: (top.count(mark), mark == ","))
-        output = io.StringIO()
-        writer = csv.writer(output, delimiter=separator, lineterminator="\r\n" if "\r" in content else "\n")
-        writer.writerow(header)
-        for r, row in enumerate(rows):
-            writer.writerow(_no_formula(changes[r, c]) if (r, c) in changes else x for c, x in enumerate(row))
-        return output.getvalue()
+        """Writes anew only the rows that change, so that titles, totals and quoting elsewhere stay."""
+        lines = io.StringIO(content, newline="").readlines()
+        separator, _ = separator_of(lines[:HEAD_ROWS])
+        for r in sorted({r for r, _ in changes}):
+            start = int(rows[r].place.removeprefix("line ")) - 1
+            rest = (lines[number] for number in range(start, len(lines)))
+            reader = csv.reader(rest, delimiter=separator, skipinitialspace=True)
+            cells, count = next(reader), reader.line_num
+            for c in range(len(header)):
+                if (r, c) in changes:
+                    cells += [""] * (c + 1 - len(cells))
+                    cells[c] = as_text(LIST_SEPARATOR.join(changes[r, c]))
+            last, output = lines[start + count - 1], io.StringIO()
+            csv.writer(output, delimiter=separator).writerow(cells)
+            row = output.getvalue().removesuffix("\r\n") + last[len(last.rstrip("\r\n")) :]
+            lines[start : start + count] = [row, *[""] * (count - 1)]
+        return "".join(lines)
 
-    return Grid(header, rows, write)
-
-
-def _no_formula(values: Sequence[str]) -> str:
-    text = LIST_SEPARATOR.join(values)
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) and not parse_quantity(text) else text
+    return Grid(header, [row.cells for row in rows], write)
 
 
 def _json_grid(content: str) -> Grid:

@@ -325,4 +325,10 @@ class MentionFinder:
             or not all(self._is_title(tokens[number].word) for number in run)
             or country_of(text_key(self._mention(run[0], run[-1]).text))
         ]
-        return sorted([*mentions, *names], key=lambda mention: mention.first)
+        return self._longest([*mentions, *map(self._with_number, names)])
+
+    def _with_number(self, name: Mention) -> Mention:
+        """In "the Nimbus 7 costs", the figure is part of the name."""
+        words = [token.word for token in self._tokens[name.last + 1 : name.last + 3]]
+        numbered = len(words) == 2 and words[0].isdecimal() and wording().is_verb(words[1])
+        return self._mention(name.first, name.last + 1) if numbered else name

@@ -5,13 +5,21 @@ from dataclasses import dataclass, replace
 
 from kgfusion.matching.thesaurus import thesaurus
 from kgfusion.query.graph import Fact, FusedGraph
-from kgfusion.query.overlay import encoder_of
 from kgfusion.values.lookup import probe_keys
 from kgfusion.values.style import Kind
 from kgfusion.values.text import text_key
 from kgfusion.values.text import words as words_of
+from kgfusion.values.units import conversion
+from kgfusion.verification.bounds import limits
 from kgfusion.verification.clauses import Context, tells
-from kgfusion.verification.comparing import Fit, country_of, moment_of, quantity_of
+from kgfusion.verification.comparing import (
+    Fit,
+    country_of,
+    is_other_measure,
+    measure_of,
+    moment_of,
+    quantity_of,
+)
 from kgfusion.verification.cues import OWN, STATED, SYNONYM, Cue, Side, cue, is_role, relatedness, side
 from kgfusion.verification.figures import Shape
 from kgfusion.verification.judging import Extent, Found
@@ -69,10 +77,15 @@ class Weigher:
 
     def restates(self, link: Link, word: str) -> bool:
         """Whether a word only says again what a claim does, as "digitally" does of a download."""
-        name, encoder = self.names(link.fact)[0], encoder_of(self.graph)
-        if is_role(name) or word in self._english.denying:
+        name, encoder = self.names(link.fact)[0], self.graph.encoder
+        if is_role(name) or word in self._english.denying or measure_of(link.value.text) == "money":
             return False
         return max(relatedness(encoder, text, word) for text in (name, link.value.text)) >= RESTATES
+
+    def may_count(self, link: Link, word: str) -> bool:
+        """Whether a noun may be the unit of a relation that no word states."""
+        known = conversion(word) is not None
+        return known or relatedness(self.graph.encoder, self.names(link.fact)[0], word) >= RESTATES
 
     def readings(self, left: Mention, right: Mention, context: Context, rank: int) -> Iterator[Link]:
         if left.text == right.text and (left.stands_for or right.stands_for or not right.spells):
@@ -83,6 +96,8 @@ class Weigher:
             for fact, said in zip(entity.facts, cues, strict=True):
                 found = value.among(fact)
                 if value.shape is not Shape.NAME and not found.fit and _is_in_name(value, entity):
+                    continue
+                if value.shape is not Shape.NAME and is_other_measure(value.text, _best(fact)):
                     continue
                 if not (found.fit or suits(value, fact)) or self._is_shifted(fact, value, context):
                     continue
@@ -100,6 +115,13 @@ class Weigher:
     def _score(self, link: Link, context: Context, explained: frozenset[str]) -> float:
         """0 for a reading that the words do not allow."""
         strength, value = link.cue.strength, link.value
+        if value.shape is not Shape.NAME and limits(value.text):
+            # Many values lie within a bound, so that only the words or the unit can choose the relation.
+            stated = strength >= STATED and any(map(tells, link.cue.words))
+            equated = not (self._english.auxiliaries.isdisjoint(context.own) or any(map(tells, context.own)))
+            stated = stated or (equated and _is_only_measure(link))
+            fits = stated and suits(value, link.fact) and not link.entity.guessed
+            return max(strength, STATED) if fits else 0
         if link.found.fit is Fit.NEAR:
             stated = strength >= STATED or value.shape is not Shape.NAME
             return strength + NEARLY_AGREES if stated and self._allows(link, context, explained) else 0
@@ -142,10 +164,13 @@ class Weigher:
             return False
         needed = (
             RELATED_TO_ROLE
-            if role or link.value.shape is Shape.YEAR or (listed and link.value.shape is not Shape.NAME)
+            if role
+            or link.value.shape is Shape.YEAR
+            or (listed and link.value.shape is not Shape.NAME)
+            or english.telling.intersection(foreign, context.own)
             else RELATED
         )
-        return max(relatedness(encoder_of(self.graph), names[0], word) for word in foreign) >= needed
+        return max(relatedness(self.graph.encoder, names[0], word) for word in foreign) >= needed
 
     def _is_shifted(self, fact: Fact, value: Mention, context: Context) -> bool:
         """A vice president is not the president."""
@@ -156,7 +181,7 @@ class Weigher:
         """Whether the words put a value that the sources do not give under this relation."""
         english, value, strength = self._english, link.value, link.cue.strength
         weak = all(map(english.is_light, link.cue.words)) and strength < OWN and not self._is_named(link)
-        if strength >= STATED and not weak:
+        if strength >= STATED and (link.pointed or not weak):
             return (
                 strength >= SYNONYM
                 or link.pointed
@@ -170,6 +195,9 @@ class Weigher:
             # A bare year is the entity's only one.
             dated = [fact for fact in link.entity.facts if suits(value, fact, strictly=True)]
             return dated == [link.fact] and link.stands is Side.LEFT
+        if value.shape is Shape.AMOUNT:
+            # So is a bare price, in a list such as "Aero X2: $399".
+            return _is_only_measure(link) and not any(word.isalpha() for word in context.own)
         # "A comedy", "the Western film", "an album by Ida Berg".
         role = is_role(self.names(link.fact)[0])
         describes = value.text.islower() or (context.own and all(map(english.is_kind, context.own)))
@@ -182,6 +210,16 @@ class Weigher:
         return any(
             self._english.is_verb(word) and self._english.root(word) in roots for word in link.cue.words
         )
+
+
+def _is_only_measure(link: Link) -> bool:
+    """Whether the figure's unit fits this relation of the entity, and no other."""
+    measure = measure_of(link.value.text)
+    return bool(measure) and [f for f in link.entity.facts if measure_of(_best(f)) == measure] == [link.fact]
+
+
+def _best(fact: Fact) -> str:
+    return fact.claims.values[fact.fused.accepted[0]].text
 
 
 def _is_in_name(figure: Mention, entity: Mention) -> bool:
@@ -198,6 +236,8 @@ def suits(value: Mention, fact: Fact, *, strictly: bool = False) -> bool:
     dated = known.kind is Kind.TIME or (known.kind is not Kind.NUMBER and moment_of(known.text) is not None)
     if value.shape is Shape.DATE or (value.shape is Shape.YEAR and (dated or strictly)):
         return dated
+    if "@" in value.text or "@" in known.text:
+        return "@" in value.text and "@" in known.text
     counted = quantity_of(known.text) is not None
     if value.shape is Shape.NAME:
         return not (dated or counted or known.kind is Kind.BOOLEAN or known.text.replace("-", "").isdecimal())

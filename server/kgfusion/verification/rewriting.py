@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from kgfusion.verification.bounds import DECADE, limits
 from kgfusion.verification.comparing import moment_of
 from kgfusion.verification.verdicts import Checked, Span, Verdict
 
@@ -45,9 +46,15 @@ def prose_edits(text: str, claims: Sequence[Checked]) -> list[Edit]:
     return edits
 
 
-def _worded_like(written: str, values: Sequence[str]) -> str:
+def _worded_like(said: str, values: Sequence[str]) -> str:
     """The values as a list in prose. A bare figure takes the unit of the one that it replaces."""
     *most, last = (" ".join(value.split()) for value in values)
+    written = said
+    if bound := limits(said):
+        written = bound[-1].figure
+        when = moment_of(last) if moment_of(written) and not most else None
+        if when and not DECADE.search(said):
+            return f"{'on' if when.day else 'in'} {last}"
     if not most and _FIGURE.fullmatch(last) and len(_FIGURE.findall(written)) == 1 and not moment_of(written):
         return _FIGURE.sub(last, written)
     return f"{', '.join(most)} and {last}" if most else last

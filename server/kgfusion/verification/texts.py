@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kgfusion.verification.asserting import asserted
 from kgfusion.verification.coverage import left_over, merged
-from kgfusion.verification.figures import Shape
 from kgfusion.verification.judging import Judge, Stated
+from kgfusion.verification.kinds import wrong_kinds
 from kgfusion.verification.linking import Linker
 from kgfusion.verification.mentions import MentionFinder
 from kgfusion.verification.readings import Link, Weigher
-from kgfusion.verification.sentences import Group, Sentence, sentences
-from kgfusion.verification.tokens import Token, tokenize
+from kgfusion.verification.sentences import Sentence, sentences
+from kgfusion.verification.tokens import tokenize
 from kgfusion.verification.verdicts import Checked, Span, Triple
-from kgfusion.verification.wording import wording
 
 # Sentences on either side whose claims may account for a mention.
 AROUND = 4
@@ -28,66 +28,22 @@ def check_prose(judge: Judge, text: str, skipped: Sequence[Span]) -> tuple[list[
     weigher, unchecked = Weigher(judge.graph), list[Span]()
     linker = Linker(weigher)
     found = sentences(tokens, MentionFinder(judge.graph, text, tokens).mentions())
-    read = [(sentence, _asserted(sentence, linker.links(sentence))) for sentence in found]
+    read = []
+    for sentence in found:
+        kept = asserted(sentence, links := linker.links(sentence))
+        read.append((sentence, kept))
+        if len(kept) < len(links) and not sentence.is_question:
+            left = set(sentence.mentions) - {end for link in kept for end in (link.entity, link.value)}
+            unchecked += [
+                link.value.span for link in links if link.value in left and not link.value.stands_for
+            ]
     for number, (sentence, links) in enumerate(read):
         if not sentence.is_question:
             around = [
                 link for _, some in read[max(number - AROUND, 0) : number + AROUND + 1] for link in some
             ]
-            unchecked += left_over(sentence, links, around, weigher)
+            unchecked += left_over(sentence, links, around, weigher) + wrong_kinds(judge.graph, sentence)
     return _judged(judge, [(s, link) for s, some in read for link in some]), merged(text, unchecked)
-
-
-def _asserted(sentence: Sentence, links: list[Link]) -> list[Link]:
-    """Without what is only asked, supposed or bounded, and without a choice of values."""
-    english = wording()
-    if sentence.is_question or _is_supposed(sentence.tokens):
-        return []
-    explained = {word for link in links for word in link.cue.words}
-    others = {
-        id(mention)
-        for group in sentence.groups
-        if group is sentence.groups[0] and _means_another(group, explained)
-        for mention in group.members
-    }
-    bounded = {
-        id(mention)
-        for group in sentence.groups
-        for mention in group.members
-        if mention.shape is not Shape.NAME and any(t.word in english.comparing for t in group.before[-1:])
-    }
-    choices = {
-        id(mention)
-        for group in sentence.groups
-        for mention in group.members
-        if any(
-            token.word == "or" and group.members[0].span.end <= token.start < group.members[-1].span.start
-            for token in (sentence.tokens if group.is_list else ())
-        )
-    }
-    return [
-        link
-        for link in links
-        if id(link.value) not in bounded
-        and id(link.entity) not in others
-        and (link.negated or id(link.value) not in choices)
-    ]
-
-
-def _is_supposed(tokens: Sequence[Token]) -> bool:
-    """ "If I remember" only hedges."""
-    words = [token.word for token in tokens]
-    pairs = zip(words, [*words[1:], ""], strict=False)
-    return any(word in wording().doubting and after not in ("i", "memory", "you") for word, after in pairs)
-
-
-def _means_another(group: Group, explained: set[str]) -> bool:
-    """Whether the words are about something of the entity's, as "the sequel to Low Tide" is."""
-    before, after = [token.word for token in group.before[-2:]], [token.word for token in group.after[:3]]
-    nouns = before[:1] if before[1:] in (["of"], ["to"]) else []
-    nouns += after[1:2] if after[:1] == ["'s"] and not wording().auxiliaries.isdisjoint(after[2:]) else []
-    relations = {word for fact in group.members[0].facts for word in fact.claims.item.relation.split()}
-    return any(not wording().is_light(noun) and noun not in explained | relations for noun in nouns)
 
 
 def _judged(judge: Judge, links: Sequence[tuple[Sentence, Link]]) -> list[Checked]:

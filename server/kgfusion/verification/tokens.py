@@ -13,7 +13,7 @@ _LETTERS = rf"(?:[^\W_]|[{MARKS}])+"
 _TOKEN = re.compile(
     r"(?P<bullet>^[ \t]{0,16}(?:[-*+•]|\d{1,3}[.)])(?=[ \t]))"
     r"|(?P<target>\]\([^()\s]{0,2000}\)|\[\^?\d{1,3}\])"
-    r"|(?P<negation>n['’]t\b)|\d+(?:[.,:]\d+)+|(?:[A-Z]\.){2,}|['’]s\b"
+    r"|(?P<negation>n['’]t\b|\b(?i:cannot|no longer)\b)|\d+(?:[.,:]\d+)+|(?:[A-Z]\.){2,}|['’]s\b"
     rf"|(?i:(?:is|are|was|were|has|have|had|do|does|did|ca|could|wo|would|should)(?=n['’]t\b))"
     rf"|{_LETTERS}(?:['’](?!s\b){_LETTERS})*|\n|\S",
     re.MULTILINE,
@@ -49,7 +49,8 @@ def tokenize(text: str, skipped: Iterable[Span] = ()) -> list[Token]:
     opening = True
     for found in _TOKEN.finditer(text):
         written, (start, end) = found[0], found.span()
-        if found["target"] or (written in _DECORATION and not found["bullet"]):
+        is_bound = written == ">" and text[start - 1 : start] not in ("", "\n") and text[end : end + 1] != " "
+        if found["target"] or (written in _DECORATION and not (found["bullet"] or is_bound)):
             continue
         word = (
             BULLET if found["bullet"] else "not" if found["negation"] else _CONTRACTED.sub("", fold(written))

@@ -38,7 +38,12 @@ class Wording:
         self.comparing, self.adding, self.unlike = listed("comparing"), listed("adding"), listed("unlike")
         self.heads, self._past = listed("heads"), listed("past")
         self.peoples = {people: country for country, people in pairs("peoples")}
-        self._kinds = listed("kinds")
+        self.shifting, self.opposing = listed("shifting"), listed("opposing")
+        self._kinds, self.telling = listed("kinds"), listed("telling")
+        self.families: dict[str, set[str]] = {}
+        """By a noun, the families of things that it may name."""
+        for family, noun in pairs("families"):
+            self.families.setdefault(noun, set()).add(family)
         self._light = frozenset(map(self.root, listed("light")))
         self.cues: dict[frozenset[str], set[str]] = defaultdict(set)
         """By the roots of some words of a relation's name, the roots that state it."""
@@ -51,7 +56,8 @@ class Wording:
 
     def is_light(self, word: str) -> bool:
         """Whether the word claims nothing by itself."""
-        return word in self.grammar or self.is_kind(word) or self.root(word) in self._light
+        listed = word in self.grammar or self.is_kind(word) or self.root(word) in self._light
+        return listed and word not in self.telling
 
     def is_relational(self, word: str) -> bool:
         return self.root(word) in self._relational
