@@ -32,6 +32,9 @@ QUESTION_CHARS = Limit("question_chars", 4000, "characters")
 
 CONDITIONS = Limit("conditions", 32, "conditions")
 
+SEARCH_HITS = Limit("search_hits", 1000, "names")
+"""A search is a cheap call, so its work must not grow with the store."""
+
 PATTERN_TRIPLES = Limit("pattern_triples", 32, "triples", most=64)
 """The solver recurses once for each, and rdflib's parser fails at about 90."""
 

@@ -2,7 +2,8 @@ import gzip
 
 import pytest
 
-from kgfusion.ingestion.documents import MAX_DOCUMENT_CHARS, MAX_FAILURES_IN_A_ROW
+from kgfusion.builders.limits import DOCUMENT_CHARS
+from kgfusion.ingestion.documents import MAX_FAILURES_IN_A_ROW
 from kgfusion.v1.errors_pb2 import ERROR_REASON_LLM
 from tests.llm.scripted import Raw, claim, scripted
 
@@ -99,7 +100,7 @@ def test_a_model_that_cannot_keep_the_form_is_soon_given_up(client, write, monke
     [
         pytest.param("What a day!", "found no claim in it; skipped 4", 1, id="no claims"),
         pytest.param("", "the file is empty", 0, id="empty"),
-        pytest.param("a" * MAX_DOCUMENT_CHARS + "!", "document size limit", 0, id="too long"),
+        pytest.param("a" * DOCUMENT_CHARS.value + "!", "document size limit", 0, id="too long"),
     ],
 )
 def test_a_refusal_names_its_cause(client, write, monkeypatch, text, cause, calls):

@@ -17,7 +17,7 @@ from kgfusion.store.database import FILENAME
 from tests.service.servers import ASK, READ, TOKENS, WRITE, call, channel_to, get, reflected_methods, server
 
 REFUSALS = (StatusCode.UNAUTHENTICATED, StatusCode.PERMISSION_DENIED)
-CHANGING_VERBS = (
+WRITERS_VERBS = (
     "Add",
     "Remove",
     "Confirm",
@@ -29,7 +29,7 @@ CHANGING_VERBS = (
     "Import",
     "Undo",
 )
-CHANGING_VERBS += ("Apply", "Clear", "Delete")
+WRITERS_VERBS += ("Apply", "Clear", "Delete", "Backup")
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def rpcs(films):
 
 def test_the_table_classes_every_rpc_and_no_other(rpcs):
     assert set(rpcs) == {method for method in KINDS if method.count("/") == 2}
-    assert all(KINDS[method].scope is Scope.READ for method in READS)
+    assert all(KINDS[method].scope is Scope.READ for method in READS if not method.endswith("/Backup"))
 
 
 def test_every_rpc_asks_for_its_scope(guarded, rpcs):
@@ -53,7 +53,7 @@ def test_every_rpc_asks_for_its_scope(guarded, rpcs):
         for method in rpcs:
             codes = [call(channel, method, token).code() for token in ("", READ[:-1], READ, WRITE)]
             refused = [code if code in REFUSALS else None for code in codes]
-            changes = method.rpartition("/")[2].startswith(CHANGING_VERBS)
+            changes = method.rpartition("/")[2].startswith(WRITERS_VERBS)
             expected = [StatusCode.UNAUTHENTICATED] * 2 + [
                 StatusCode.PERMISSION_DENIED if changes else None,
                 None,

@@ -1,4 +1,7 @@
+import os
 import stat
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from urllib.parse import unquote
@@ -9,7 +12,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 
 from kgfusion.client import Client
 from kgfusion.errors import InvalidRequestError
-from kgfusion.service.addresses import checked_host
+from kgfusion.service.addresses import checked_host, private_address
 from kgfusion.service.server import SERVICES, serve, serve_privately
 
 
@@ -53,3 +56,13 @@ def test_the_private_service_is_closed_to_other_users(tmp_path, monkeypatch, tem
             assert stat.S_IMODE(folder.stat().st_mode) == 0o700
             assert client.files() == []
         assert not folder.exists()
+
+
+def test_the_socket_of_a_killed_command_is_removed_by_the_next(monkeypatch):
+    code = "import os, kgfusion.service.addresses as a\nwith a.private_address(): os._exit(0)"
+    with tempfile.TemporaryDirectory() as temporary:
+        subprocess.run([sys.executable, "-c", code], env={**os.environ, "TMPDIR": temporary}, check=True)
+        [left] = Path(temporary).iterdir()
+        monkeypatch.setattr(tempfile, "tempdir", temporary)
+        with private_address():
+            assert not left.exists()

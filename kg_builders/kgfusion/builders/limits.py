@@ -24,6 +24,9 @@ RECORD_CHARS = Limit("record_chars", 64_000_000, "characters")
 ENTITY_EXPANSION = Limit("entity_expansion", 5, "times the file's size", most=5)
 """How far XML may grow through entities. libxml2 enforces the ceiling itself, and lxml cannot raise it."""
 
+DOCUMENT_CHARS = Limit("document_chars", 1_000_000, "characters")
+"""A long book, which takes about a thousand calls of an LLM."""
+
 SCHEMA_COLUMNS = Limit("schema_columns", 5000, "columns")
 """Four times the industry schema in the paper. Matching holds a figure for each two columns of a schema."""
 

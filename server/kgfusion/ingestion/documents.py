@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from kgfusion.builders import record_graph
 from kgfusion.builders.graph import Entity, ReadError, ReadOptions, ReadReport, Triple
+from kgfusion.builders.limits import DOCUMENT_CHARS
 from kgfusion.builders.records import Record
 from kgfusion.builders.upload import Upload
 from kgfusion.errors import LlmError, LlmReplyError
@@ -13,9 +14,6 @@ from kgfusion.llm.adapter import Llm, configured
 from kgfusion.llm.extraction import Extracted, read_passage
 from kgfusion.llm.passages import passages
 from kgfusion.llm.settings import HOW_TO_CONFIGURE
-
-MAX_DOCUMENT_CHARS = 1_000_000
-"""A long book, which takes about a thousand calls."""
 
 MAX_FAILURES_IN_A_ROW = 3
 """One passage may trip any model. A model that fails on three running will not manage the rest."""
@@ -47,10 +45,8 @@ def _text(upload: Upload) -> str:
     text = ""
     for piece in upload.during(0, 0).text():
         text += piece
-        if len(text) > MAX_DOCUMENT_CHARS:
-            raise ReadError(
-                f"it is past the document size limit of {MAX_DOCUMENT_CHARS:,} characters; split it"
-            )
+        if len(text) > DOCUMENT_CHARS.value:
+            raise ReadError(f"it is past the document size limit of {DOCUMENT_CHARS}; split it")
     return text
 
 

@@ -50,7 +50,7 @@ class Tokens:
                 "Set KGFUSION_TOKEN, or send the header `authorization: Bearer TOKEN`."
             )
         if scope is not None and scope < needed:
-            raise PermissionDeniedError("This token may only read. A change needs one with the write scope.")
+            raise PermissionDeniedError("This token may only read. The request needs the write scope.")
         return scope or Scope.ANYONE
 
 

@@ -4,13 +4,15 @@ import ipaddress
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import quote
 
 from kgfusion.errors import InvalidRequestError
+from kgfusion.store.scratch import scratch_folder
 
 MAX_PORT = 65535
 
-MAX_SOCKET_FOLDER_BYTES = 70
+MAX_SOCKET_FOLDER_BYTES = 60
 """The whole path of a Unix socket must stay under 104 bytes."""
 
 
@@ -44,5 +46,5 @@ def checked_host(address: str, *, guarded: bool) -> str:
 def private_address() -> Iterator[str]:
     """A Unix socket in a new folder that only this user can enter."""
     short_enough = len(tempfile.gettempdirb()) <= MAX_SOCKET_FOLDER_BYTES
-    with tempfile.TemporaryDirectory(prefix="kgfusion-", dir=None if short_enough else "/tmp") as folder:
-        yield f"unix:{quote(folder)}/socket"
+    with scratch_folder(None if short_enough else Path("/tmp")) as folder:
+        yield f"unix:{quote(str(folder))}/socket"

@@ -54,6 +54,7 @@ def logging_to_stderr(level: str) -> Iterator[None]:
     """Also takes over what Python would print by itself: warnings, and the failures of threads."""
     handler, ours = logging.StreamHandler(), logging.getLogger("kgfusion")
     handler.setFormatter(JsonLines())
+    handler.setLevel(level.upper())
     before = threading.excepthook, sys.unraisablehook, ours.level
     logging.root.addHandler(handler)
     ours.setLevel(level.upper())

@@ -32,8 +32,8 @@ _SERVICES = {
     },
     "kgfusion.v1.SourceService": {
         CHEAP_READ: "CheckFormats ListFiles ListSources",
-        HEAVY_READ: "Backup",
-        HEAVY_WRITE: "AddFiles RemoveFile",
+        # A backup changes nothing, but holds the paths of files and the questions of other callers.
+        HEAVY_WRITE: "AddFiles RemoveFile Backup",
     },
     "kgfusion.v1.FeedbackService": {HEAVY_WRITE: "Confirm Correct Withdraw SetPrior SetMultiValued"},
     "kgfusion.v1.SparqlService": {HEAVY_READ: "Query Export"},

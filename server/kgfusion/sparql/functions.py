@@ -118,6 +118,8 @@ def _seen(function: str, argument: str, value: Any) -> Any:
         return [_seen(function, argument, item) for item in value]
     if not isinstance(value, Node):
         return value
+    if argument in _NUMERIC_ARGUMENTS and getattr(meant(value), "ill_typed", False):
+        raise SPARQLError("the number is malformed")  # rdflib would recurse without end.
     if function in _OF_MEANINGS or argument in _NUMERIC_ARGUMENTS:
         return meant(value)
     if function not in _OF_TERMS and (value.fused or value.style) and not value.term.language:

@@ -4,6 +4,7 @@ A folder's owner holds a lock in it, which the system releases however the owner
 lock may delete the folder.
 """
 
+import fcntl
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -25,30 +26,27 @@ def no_room(cause: object) -> StoreError:
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """An empty folder that only this user can enter, deleted when the block ends."""
-    from filelock import FileLock  # It imports asyncio, which a plain question need not wait for.
-
-    sweep()
+    sweep(parent)
     with ExitStack() as held:
         try:
-            folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
+            folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
             held.callback(shutil.rmtree, folder, ignore_errors=True)
-            held.enter_context(FileLock(folder / _LOCK, thread_local=False))
+            fcntl.flock(held.enter_context((folder / _LOCK).open("w")), fcntl.LOCK_EX)
             held.callback(shutil.rmtree, folder / _CONTENT, ignore_errors=True)
-            (folder / _CONTENT).mkdir()
+            (folder / _CONTENT).mkdir(0o700)
         except OSError as error:
             raise no_room(error.strerror) from error
         yield folder / _CONTENT
 
 
-def sweep() -> None:
+def sweep(parent: Path | None = None) -> None:
     """Deletes the folders of processes that have died."""
     with suppress(OSError):  # There may be no temporary folder at all.
-        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+        for folder in (parent or Path(tempfile.gettempdir())).glob(f"{_PREFIX}*"):
             with suppress(OSError):  # It is in use, or another user's.
                 if not folder.is_symlink() and (folder / _CONTENT).is_dir():
-                    from filelock import FileLock
-
-                    with FileLock(folder / _LOCK, timeout=0):
+                    with (folder / _LOCK).open("a") as lock:
+                        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                         shutil.rmtree(folder)

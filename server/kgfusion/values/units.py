@@ -47,14 +47,11 @@ class Conversion(NamedTuple):
 @lru_cache(maxsize=1024)
 def conversion(unit: str) -> Conversion | None:
     """How to convert from the unit, or None if it names none."""
-    from pint import PintError
-
     registry = _registry()
     for name in (_PINT_NAMES.get(unit.lower(), unit), unit.lower()):
         try:
             zero, one = (registry.Quantity(Decimal(n), name).to_base_units() for n in (0, 1))
-        # pint evaluates the name as an expression, so a word such as "nan" fails in its own way.
-        except (PintError, ArithmeticError, AssertionError, AttributeError, KeyError, TypeError, ValueError):
+        except Exception:  # pint evaluates the name as an expression, which can fail in any of Python's ways.
             continue
         base = f"{one.units:~C}"
         return (

@@ -1,5 +1,6 @@
 """Running a server."""
 
+import gc
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,9 @@ from kgfusion.cli import options
 from kgfusion.cli.connection import store_folder
 from kgfusion.cli.terminal import show
 from kgfusion.client.connection import DEFAULT_ADDRESS
+
+ALLOCATIONS_PER_COLLECTION = 50_000
+"""At Python's 700, looking for garbage takes over a third of the time of a query that holds many rows."""
 
 
 def _setting(name: str, metavar: str, help: str) -> Any:
@@ -64,6 +68,7 @@ def serve(
         server.serve_at(folder, server.Addresses(grpc, http), model, access) as bound,
         suppress(KeyboardInterrupt),
     ):
+        gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
         show([f"serving {folder} at {'tls://' if tls else ''}{bound.grpc}"])
         if bound.http:
             show([f"SPARQL at {'https' if tls else 'http'}://{bound.http}/sparql"])

@@ -6,11 +6,13 @@ from itertools import islice
 from grpc import ServicerContext
 
 from kgfusion import limits
+from kgfusion.errors import LimitExceededError
 from kgfusion.query.engine import Engine
 from kgfusion.service.cancellation import abandonment_check
 from kgfusion.service.conversions import query as convert
 from kgfusion.service.message_size import pages
 from kgfusion.service.servicers import Services
+from kgfusion.sparql.budget import Budget
 from kgfusion.v1 import query_pb2 as pb
 from kgfusion.v1.query_pb2_grpc import QueryServiceServicer, add_QueryServiceServicer_to_server
 
@@ -43,11 +45,13 @@ class QueryServicer(QueryServiceServicer):
 
     def Match(self, request: pb.MatchRequest, context: ServicerContext) -> Iterator[pb.MatchResponse]:
         patterns = [convert.pattern_from(pattern) for pattern in request.patterns]
-        with self._engine.read(abandonment_check(context)) as view:
+        with self._engine.read(Budget(abandonment_check(context)).check) as view:
             solutions = view.match(patterns, tuple(request.sources))
             yield from map(convert.solution_message, limits.bounded(islice(solutions, request.limit or None)))
 
     def Search(self, request: pb.SearchRequest, context: ServicerContext) -> pb.SearchResponse:
+        if request.limit > limits.SEARCH_HITS.value:
+            raise LimitExceededError(f"A search may ask for {limits.SEARCH_HITS} at most.")
         with self._engine.read(abandonment_check(context)) as view:
             return convert.search_message(view.search(request.text, request.limit or DEFAULT_SEARCH_LIMIT))
 
