@@ -89,6 +89,7 @@ def test_metrics_count_requests_by_method_and_status(tmp_path, write):
 def test_a_commands_private_service_imports_none_of_this():
     code = "import sys, kgfusion.cli.main, kgfusion.service.server; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {f"kgfusion.service.{name}" for name in ("access", "logs", "methods")} & set(loaded)
     assert not {"prometheus_client", "starlette", "uvicorn", "kgfusion.service.gate"} & set(loaded)
 
 

@@ -4,24 +4,17 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kgfusion.errors import InvalidRequestError, PermissionDeniedError, UnauthenticatedError
 from kgfusion.service.methods import Scope
-
-if TYPE_CHECKING:
-    from kgfusion.service.tls import Tls
+from kgfusion.service.tls import Tls
 
 MIN_TOKEN_CHARS = 16
 """Wrong guesses are not slowed down, so a token must be too long to guess."""
 
 VARIABLES = {Scope.READ: "KGFUSION_READ_TOKEN", Scope.WRITE: "KGFUSION_WRITE_TOKEN"}
-
-CALLER_SCOPE = ContextVar("caller_scope", default=Scope.WRITE)
-"""Of the call in progress. The default is for a command's private service, whose caller owns the store."""
 
 _TOKEN = re.compile(rf"[!-~]{{{MIN_TOKEN_CHARS},}}")
 
@@ -57,7 +50,7 @@ class Tokens:
 @dataclass(frozen=True)
 class Access:
     tokens: Tokens = field(default_factory=Tokens)
-    tls: "Tls | None" = None
+    tls: Tls | None = None
 
 
 def configured_tokens(file: Path | None) -> Tokens:

@@ -3,7 +3,7 @@
 import logging
 
 from kgfusion.errors import KgfusionError, LimitExceededError
-from kgfusion.service.logs import REQUEST_ID
+from kgfusion.service.caller import REQUEST_ID
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ import time
 from typing import NamedTuple
 
 from kgfusion.query.engine import Engine
-from kgfusion.service.access import CALLER_SCOPE, Access
+from kgfusion.service.access import Access
+from kgfusion.service.caller import MAY_WRITE, REQUEST_ID
 from kgfusion.service.capacity import Slots
-from kgfusion.service.logs import REQUEST_ID
 from kgfusion.service.methods import Kind, Scope, kind_of
 from kgfusion.service.metrics import Metrics
 
@@ -43,7 +43,7 @@ class Gate:
         return Call(method, kind_of(method), id, time.perf_counter())
 
     def authorize(self, call: Call, authorization: str) -> None:
-        CALLER_SCOPE.set(self.access.tokens.authorize(authorization, call.kind.scope))
+        MAY_WRITE.set(self.access.tokens.authorize(authorization, call.kind.scope) is Scope.WRITE)
 
     def end(self, call: Call, status: str, *, failed: bool) -> None:
         seconds = time.perf_counter() - call.started

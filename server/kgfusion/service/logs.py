@@ -10,10 +10,9 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from datetime import UTC, datetime
 
-REQUEST_ID = ContextVar("request_id", default="")
+from kgfusion.service.caller import REQUEST_ID
 
 log = logging.getLogger(__name__)
 

@@ -4,17 +4,19 @@ import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import grpc
 
 from kgfusion import limits
 from kgfusion.query.engine import Engine
-from kgfusion.service.access import Access
 from kgfusion.service.addresses import checked_host, is_loopback, port_taken, private_address
 from kgfusion.service.capacity import Workers
 from kgfusion.service.interceptor import ErrorInterceptor
 from kgfusion.service.servicers import feedback, ontologies, query, schemas, sources, sparql, verification
+
+if TYPE_CHECKING:
+    from kgfusion.service.access import Access
 
 log = logging.getLogger(__name__)
 
@@ -53,13 +55,14 @@ def serve(store: Path, address: str, model: str = "") -> Iterator[str]:
 
 @contextmanager
 def serve_at(
-    store: Path, addresses: Addresses, model: str = "", access: Access | None = None
+    store: Path, addresses: Addresses, model: str = "", access: "Access | None" = None
 ) -> Iterator[Addresses]:
     """An empty `http` leaves HTTP out. Without tokens, it listens only on loopback.
 
     On the way out it refuses new calls, lets those in progress finish, and saves what was learned.
     """
     # A command's private service has no gate, and should not pay for these imports.
+    from kgfusion.service.access import Access
     from kgfusion.service.gate import Gate
     from kgfusion.service.grpc_gate import GateInterceptor
     from kgfusion.service.probes import probes

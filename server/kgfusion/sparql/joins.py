@@ -31,8 +31,10 @@ class Partners:
             others = self._kept[1].candidates(row)
         for other in others:
             self._budget.check()
-            shared = (name for name in other.nodes if name in row.nodes and name not in pushed)
-            if all(self._same(row.nodes[name], other.nodes[name]) for name in shared):
+            for name, node in other.nodes.items():
+                if name in row.nodes and name not in pushed and not self._same(row.nodes[name], node):
+                    break
+            else:
                 yield other
 
 

@@ -296,5 +296,9 @@ class Operators:
 def _merged(row: Row, other: Row) -> Row:
     """Of two nodes that join, the one that the sources gave is kept, and not the query's own spelling."""
     nodes = {**other.nodes, **row.nodes}
-    nodes.update((name, node) for name, node in other.nodes.items() if node.fused and not nodes[name].fused)
-    return Row(nodes, row.support + other.support, {**row.names, **other.names})
+    if len(nodes) < len(other.nodes) + len(row.nodes):
+        nodes.update(
+            (name, node) for name, node in other.nodes.items() if node.fused and not nodes[name].fused
+        )
+    names = {**row.names, **other.names} if other.names else row.names
+    return Row(nodes, row.support + other.support, names)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from kgfusion.errors import InvalidRequestError, KgfusionError
 from kgfusion.query.requests import Condition, Question, TriplePattern, Variable
 from kgfusion.query.results import Description, NameHit, RelationInfo, Result, Solution
-from kgfusion.service.access import CALLER_SCOPE
+from kgfusion.service.caller import MAY_WRITE
 from kgfusion.service.conversions.answers import (
     MISSING,
     STATUSES,
@@ -17,7 +17,6 @@ from kgfusion.service.conversions.answers import (
 )
 from kgfusion.service.conversions.errors import error_message
 from kgfusion.service.message_size import Cuttable, cut_to_fit
-from kgfusion.service.methods import Scope
 from kgfusion.v1 import answers_pb2
 from kgfusion.v1 import query_pb2 as pb
 
@@ -34,7 +33,7 @@ def question_from(request: pb.AskRequest) -> Question:
         where=conditions_from(request.where),
         sources=tuple(request.sources),
         method=request.method,
-        learn=not request.skip_learning and CALLER_SCOPE.get() is Scope.WRITE,
+        learn=not request.skip_learning and MAY_WRITE.get(),
     )
 
 
