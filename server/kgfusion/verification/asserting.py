@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from kgfusion.values.countries import country_named
+from kgfusion.values.text import text_key
 from kgfusion.values.text import words as words_of
 from kgfusion.verification.bounds import limits
 from kgfusion.verification.clauses import first_clause, last_clause, tells
 from kgfusion.verification.figures import Shape
 from kgfusion.verification.mentions import Mention
-from kgfusion.verification.readings import Link, suits
+from kgfusion.verification.readings import Link, is_country, suits
 from kgfusion.verification.sentences import Group, Sentence
 from kgfusion.verification.tokens import Token
 from kgfusion.verification.wording import wording
@@ -24,12 +26,23 @@ def asserted(sentence: Sentence, links: list[Link]) -> list[Link]:
     explained = {word for link in links for word in link.cue.words}
     groups = {mention: group for group in sentence.groups for mention in group.members}
     first = sentence.groups[0]
-    others = first.members if _means_another(first, explained) else []
+    # In "the English translation of Low Tide" the first mention only describes.
+    describes = all(_is_noun(word) or word == "of" for word in _words(first.after))
+    heads = sentence.groups[: 2 if describes and not first.members[0].facts else 1]
+    others = [mention for group in heads if _means_another(group, explained) for mention in group.members]
     foreign = not sentence.about and _has_other_subject(first, explained)
     choices = {
         mention for group in sentence.groups if _is_choice(group, sentence) for mention in group.members
     }
     parts = {group.members[-1] for pair in pairwise(sentence.groups) if _counts_part(*pair) for group in pair}
+    values = {link.value for link in links}
+    # "2,000 employees in Germany" are not all of them.
+    placed = {
+        count.members[-1]
+        for count, place in pairwise(sentence.groups)
+        if count.members[-1].shape is Shape.AMOUNT and _words(count.after[1:]) == ["in"]
+        if place.members[0] not in values and not place.members[0].facts
+    }
     times = (link for link in links if link.value.shape in _TIMES)
     dates = {link.value for link in times if suits(link.value, link.fact, strictly=True)}
     dated = any(
@@ -44,6 +57,8 @@ def asserted(sentence: Sentence, links: list[Link]) -> list[Link]:
         if link.negated or link.value not in choices
         # The sources may give the figure for another year.
         if link.agrees or not dated or link.value.shape is Shape.NAME or link.value in dates
+        if not (_is_other_event(link, groups, explained) or _is_place_for_language(link, groups))
+        if link.agrees or link.value not in placed
         if _says_something(link, groups)
         if link.value not in groups
         or not _is_qualified(link, groups[link.value], groups.get(link.entity), explained)
@@ -82,6 +97,8 @@ def _means_another(group: Group, explained: set[str]) -> bool:
     before = before[:-1] if before[-1:] == ["the"] else before
     nouns = before[-2:-1] if before[-1:] in (["of"], ["to"], ["for"]) else []
     relations = {word for fact in group.members[0].facts for word in fact.claims.item.relation.split()}
+    if after[::2] == ["'s", "'s"]:
+        return True
     if after[:1] == ["'s"] and not english.auxiliaries.isdisjoint(after[2:]):
         nouns += after[1:2]
     elif after[:1] == ["'s"] and any(english.is_verb(word) or word.endswith("s") for word in after[2:]):
@@ -91,6 +108,34 @@ def _means_another(group: Group, explained: set[str]) -> bool:
     elif before[-1:] == ["for"] and before[-3:-2] in (["a"], ["an"]):
         return True
     return any(not english.is_light(noun) and noun not in explained | relations for noun in nouns)
+
+
+def _is_other_event(link: Link, groups: dict[Mention, Group], explained: set[str]) -> bool:
+    """Whether the verb has an object of its own, as in "opened a factory in 2010", or tells of an event and
+    not of a total, as in "interviewed 40 employees"."""
+    english = wording()
+    later = max(link.entity, link.value, key=lambda mention: mention.span)
+    words = _words(last_clause(groups[later].before)) if later in groups else []
+    words = [word for word in words if word not in ("a", "an", "the", "its", "their")]
+    foreign = {word for word in words if tells(word)} - explained
+    if link.agrees:
+        return bool(foreign) and not link.cue.words and words[0] == "has" and words[-1] == "in"
+    if link.cue.words.isdisjoint(words):
+        past = any(english.is_verb(word) and not word.endswith("s") for word in foreign)
+        return link.value.shape is Shape.AMOUNT and past and english.auxiliaries.isdisjoint(words)
+    return any(
+        verb in link.cue.words and english.is_verb(verb) and word in foreign and not word.endswith("ly")
+        for verb, word in pairwise(words)
+    )
+
+
+def _is_place_for_language(link: Link, groups: dict[Mention, Group]) -> bool:
+    """Neither "published in Norway" nor "written in Oslo" gives a language."""
+    text = link.value.text
+    if "language" not in link.fact.claims.item.relation or link.value not in groups:
+        return False
+    placed = _words(groups[link.value].before[-1:]) == ["in"]
+    return placed and bool(country_named(text_key(text)) or not (link.agrees or is_country(text)))
 
 
 def _is_noun(word: str) -> bool:

@@ -22,8 +22,7 @@ STATED = 0.35
 # Words in the longest phrase that is looked up in the thesaurus.
 _LONGEST_PHRASE = 3
 _TO_BE = frozenset({"is", "was", "are", "were", "be", "been", "being"})
-_ROLES = ("er", "or", "ist", "architect")
-_NO_ROLES = frozenset({"number", "mater", "color", "floor", "gender", "order", "after", "for", "or", "per"})
+_ROLES = ("er", "or", "ist", "architect", "ceo", "coach")
 _SYMMETRIC = frozenset({"spouse", "partner", "sibling", "associated", "related", "border", "neighbour"})
 
 
@@ -54,7 +53,7 @@ def relatedness(encoder: Encoder, name: str, word: str) -> float:
 def is_role(name: str) -> bool:
     """Whether the relation says who did it, as "director" does."""
     last = key_parts(name)[-1][-1]
-    return last.endswith(_ROLES) and last not in _NO_ROLES
+    return last.endswith(_ROLES) and last not in wording().no_roles
 
 
 def side(name: str, between: Sequence[str], said: Cue) -> Side | None:
@@ -74,7 +73,8 @@ def side(name: str, between: Sequence[str], said: Cue) -> Side | None:
     if not english.is_verb(word):
         # "Is the capital of", but not "is in the state of".
         equated = joined and english.prepositions.isdisjoint(set(before) - {"of"})
-        if after and after[0] in ("of", "for") and equated and (is_own or (is_role(name) and is_role(word))):
+        named = is_role(word) or said.strength >= SYNONYM
+        if after and after[0] in ("of", "for") and equated and (is_own or (is_role(name) and named)):
             return Side.LEFT if "of" in words_of(name.replace("Of", " of"))[1:][-2:] else Side.RIGHT
         return None
     # "Followed by" and "successor" point the same way, but "after" and "before" might not.

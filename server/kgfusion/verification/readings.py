@@ -40,6 +40,9 @@ RELATED, RELATED_TO_ROLE = 0.2, 0.5
 RESTATES = 0.45
 
 _ACTING = frozenset({"in", "features", "featured", "featuring", "appears", "appeared", "with", "about"})
+_WHERE = frozenset({"in", "into", "at", "from"})
+# What a bare "by" states.
+_MAKERS = frozenset({"author", "artist"})
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ class Weigher:
                     continue
                 if value.shape is not Shape.NAME and is_other_measure(value.text, _best(fact)):
                     continue
-                if not (found.fit or suits(value, fact)) or self._is_shifted(fact, value, context):
+                if not (found.fit or suits(value, fact)) or self._is_shifted(fact, value, context, said):
                     continue
                 sides = {side(name, context.between, said) for name in self.names(fact)} - {None}
                 if sides and stands not in sides and value.shape is Shape.NAME:
@@ -130,6 +133,8 @@ class Weigher:
         if link.entity.guessed or link.entity.text == value.text:
             return 0
         familiar = self.is_familiar(value, link.fact)
+        if is_country(value.text) and not (familiar or _gives_country(link.fact)):
+            return 0  # It may be the country of the town that the sources give.
         if is_country(value.text) and all(is_country(known.text) for known in link.fact.claims.values):
             placed = context.own and "in" in context.own and not any(map(tells, context.own))
             if placed and link.stands is Side.LEFT and link.fact.claims.item.relation.endswith("country"):
@@ -172,15 +177,18 @@ class Weigher:
         )
         return max(relatedness(self.graph.encoder, names[0], word) for word in foreign) >= needed
 
-    def _is_shifted(self, fact: Fact, value: Mention, context: Context) -> bool:
+    def _is_shifted(self, fact: Fact, value: Mention, context: Context, said: Cue) -> bool:
         """A vice president is not the president."""
-        shifting = self._english.unlike.intersection(context.own)
+        shifting = self._english.unlike.intersection(context.own) - said.words
         return any(word not in " ".join((*self.names(fact), value.text)).lower() for word in shifting)
 
     def _contradicts(self, link: Link, context: Context, explained: frozenset[str], familiar: bool) -> bool:
         """Whether the words put a value that the sources do not give under this relation."""
         english, value, strength = self._english, link.value, link.cue.strength
-        weak = all(map(english.is_light, link.cue.words)) and strength < OWN and not self._is_named(link)
+        role = is_role(self.names(link.fact)[0])
+        if role and link.stands is Side.LEFT and not _WHERE.isdisjoint(context.between[-1:]):
+            return False  # "Published in Leeds" names no publisher.
+        weak = all(map(english.is_light, link.cue.words)) and strength < SYNONYM and not self._is_named(link)
         if strength >= STATED and (link.pointed or not weak):
             return (
                 strength >= SYNONYM
@@ -194,15 +202,17 @@ class Weigher:
         if value.shape in (Shape.YEAR, Shape.DATE):
             # A bare year is the entity's only one.
             dated = [fact for fact in link.entity.facts if suits(value, fact, strictly=True)]
-            return dated == [link.fact] and link.stands is Side.LEFT
+            # Not so after a noun: "became the owner of Low Tide in 2018".
+            event = all(english.is_verb(word) for word in context.inherited if tells(word))
+            return dated == [link.fact] and link.stands is Side.LEFT and event
         if value.shape is Shape.AMOUNT:
             # So is a bare price, in a list such as "Aero X2: $399".
             return _is_only_measure(link) and not any(word.isalpha() for word in context.own)
         # "A comedy", "the Western film", "an album by Ida Berg".
-        role = is_role(self.names(link.fact)[0])
         describes = value.text.islower() or (context.own and all(map(english.is_kind, context.own)))
         described = ("by" in context.own[-1:] if role else describes) and link.stands is Side.LEFT
-        return familiar and value.shape is Shape.NAME and (strength >= STATED or bool(described))
+        expected = familiar or (role and described and link.fact.claims.item.relation in _MAKERS)
+        return bool(expected and value.shape is Shape.NAME and (strength >= STATED or described))
 
     def _is_named(self, link: Link) -> bool:
         """Whether a verb of the relation's own name states it, as "serves" does "city served"."""
@@ -224,6 +234,10 @@ def _best(fact: Fact) -> str:
 
 def _is_in_name(figure: Mention, entity: Mention) -> bool:
     return figure.text in words_of(entity.facts[0].entity.members[0].name)
+
+
+def _gives_country(fact: Fact) -> bool:
+    return any(is_country(known.text.rpartition(",")[2]) for known in fact.claims.values)
 
 
 def is_country(text: str) -> bool:

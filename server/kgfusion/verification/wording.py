@@ -36,7 +36,7 @@ class Wording:
         self.grammar = listed("grammar") | self.auxiliaries | self.prepositions
         self.chat, self.doubting, self.denying = listed("chat"), listed("doubting"), listed("denying")
         self.comparing, self.adding, self.unlike = listed("comparing"), listed("adding"), listed("unlike")
-        self.heads, self._past = listed("heads"), listed("past")
+        self.heads, self._past, self.no_roles = listed("heads"), listed("past"), listed("no roles")
         self.peoples = {people: country for country, people in pairs("peoples")}
         self.shifting, self.opposing = listed("shifting"), listed("opposing")
         self._kinds, self.telling = listed("kinds"), listed("telling")
