@@ -25,11 +25,14 @@ BREADTH = {Scope.EQUIVALENT: 4, Scope.CLOSEST: 10}
 LARGE_SOURCE = 30_000
 """Past this many concepts the narrower search is always used, to bound time and memory."""
 
-MATCH_BERT_CANDIDATES, MATCH_BERT_SHARPNESS = 8, 3.0
-"""The best by embedding, which the cross-encoder reads, and how strongly its favourite among them wins."""
+MATCH_BERT_CANDIDATES = 8
+"""The best by embedding, which the cross-encoder reads."""
+
+COSINE_WEIGHT = 20.0
+"""Turns a cosine into log-odds: the scale that sentence embeddings are commonly trained at."""
 
 EMBEDDING_FLOOR = 0.5
-"""Matching by embedding alone takes the nearest target, unless its cosine is below this."""
+"""For the embedding and the cross-encoder, a target with a lower cosine is no match."""
 
 
 def candidate_pairs(workspace: Workspace, scope: Scope) -> Pairs:
@@ -80,10 +83,11 @@ def _match_bert(workspace: Workspace, pairs: Pairs, read: Flags) -> Floats:
     examples = cross_encoder.match_bert_examples(comparison, workspace.known.keys(), rivals)
     texts = [cross_encoder.texts(comparison, pair) for pair in pairs.take(read).tuples()]
     alone = cross_encoder.classify(examples, 2, texts, workspace.cache, workspace.progress)[:, 1]
-    # Candidates compete, so that of several that each look right, the likeliest is chosen.
-    logits = MATCH_BERT_SHARPNESS * special.logit(alone.clip(1e-6, 1 - 1e-6))
+    # Trained against look-alikes, it has learned to discount likeness, so the cosine is added back.
+    cosines = pairs["meanings"][read]
+    logits = special.logit(alone.clip(1e-6, 1 - 1e-6)) + COSINE_WEIGHT * cosines
     chances = np.zeros(len(read))
-    chances[read] = np.minimum(alone, group_softmax(logits, pairs.subjects[read]))
+    chances[read] = group_softmax(logits, pairs.subjects[read]) * (cosines >= EMBEDDING_FLOOR)
     return chances
 
 
