@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from kgfusion.values.countries import country_named
 from kgfusion.values.name_words import GIVEN_NAMES
 from kgfusion.values.style import Kind
+from kgfusion.values.text import text_key
 from kgfusion.values.text import words as words_of
 from kgfusion.verification.comparing import Fit
 from kgfusion.verification.figures import Shape
@@ -146,6 +148,8 @@ def _with_references(items: list[Item], seen: list[Mention], subjects: list[Ment
             empty = item.word == "it" and "that" in map(_word, items[number + 1 : number + 5])
             if (item.word in _PEOPLE or item.word in _THINGS) and not empty:
                 referent = _antecedent(item.word, seen[-REACH:], subjects[-2:])
+            elif _is_definite(items, number):
+                referent = next((m for m in reversed(seen[-REACH:]) if _is_a(m, item.word, seen)), None)
         if referent:
             word, item = _word(item), replace(referent, span=span, stands_for=referent.stands_for or referent)
             yield item
@@ -160,6 +164,21 @@ def _with_references(items: list[Item], seen: list[Mention], subjects: list[Ment
             if leads and not has_subject:
                 subjects.append(item)
                 has_subject = True
+
+
+def _is_definite(items: Sequence[Item], number: int) -> bool:
+    """Whether a noun refers back, as in "the leader of that country is"."""
+    words = [_word(item) for item in items[max(number - 2, 0) : number + 2]]
+    ends = words[3:] in (["is"], ["was"], ["."], [])
+    return words[:2] in (["of", "the"], ["of", "that"], ["of", "this"]) and ends
+
+
+def _is_a(mention: Mention, noun: str, seen: Sequence[Mention]) -> bool:
+    """Whether the mention is a known entity that the noun fits."""
+    if noun == "country":
+        return bool(mention.facts and country_named(text_key(mention.text)))
+    facts = (fact for other in seen[-REACH:] for fact in other.facts if fact.claims.item.relation == noun)
+    return bool(mention.facts) and any(mention.among(fact).fit >= Fit.IMPLIED for fact in facts)
 
 
 def _fuller(mention: Mention, seen: Sequence[Mention]) -> Mention | None:
@@ -251,7 +270,9 @@ def _groups(items: Sequence[Item]) -> list[Group]:
         else:
             groups.append(group)
     for number, group in enumerate(groups):
-        group.is_subject = _opens_clause(group.before, is_first=number == 0) and _has_predicate(group.after)
+        opens = _opens_clause(group.before, is_first=number == 0)
+        named = number == 0 or group.members[0].shape is Shape.NAME
+        group.is_subject = named and opens and _has_predicate(group.after)
     return groups
 
 
