@@ -30,7 +30,7 @@ ROUNDED_STEP = 1000
 _UNIT_RATIOS = tuple(map(Decimal, ("60", "3600", "1000", "100", "3.281", "1.609", "2.205")))
 _CONVERTED = Decimal("0.01")
 _MINUTES_AND_SECONDS = re.compile(r"(\d+):([0-5]\d)")
-_ROUGH = re.compile(r"(?:about|around|roughly|approx\.?|approximately|circa|nearly|almost|some|~|≈) ?", re.I)
+_ROUGH = re.compile(r"(?:about|around|roughly|approximately|approx\.?|circa|nearly|almost|some|~|≈) ?", re.I)
 # Shorter names that are one slip apart are often two names.
 _SHORTEST_MISSPELT = 10
 # Fewer letters begin too many given names.
