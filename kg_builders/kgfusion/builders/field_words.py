@@ -35,6 +35,7 @@ LABELS = _vocabulary("label caption libellé")
 THINGS = _vocabulary(
     "entity subject item company organization organisation business institution product article part model "
     "person player employee student film movie book song album game show station school hotel restaurant "
+    "club university museum airline airport ship building planet "
     "team species drug event project firma unternehmen produkt artikel entreprise société produit empresa "
     "producto produto azienda prodotto bedrijf компания товар 公司 会社名"
 )
@@ -43,6 +44,7 @@ IDENTIFIERS = _vocabulary("id identifier key code no nr number sku isbn issn ean
 ATTRIBUTES = _vocabulary(
     "author authors writer creator director directors directed founder founders publisher owner manager ceo "
     "contact description summary note notes comment comments remarks address street type category genre "
+    "nickname alias aka former previous maiden parent coach captain capital "
     "status date time url email phone job file autor auteur beschreibung adresse descripción dirección"
 )
 """Fields that say something about a thing, however distinct their values are."""

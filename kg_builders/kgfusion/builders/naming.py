@@ -18,7 +18,9 @@ _PROSE_CHARS = 150
 """Longer than nearly every book title."""
 
 # What a header adds. "Name" outweighs the values' looks; the others only decide between columns of text.
-_OUTRIGHT, _SUGGESTIVE, _IDENTIFIER, _ATTRIBUTE = 1.0, 0.4, 0.2, -0.8
+_OUTRIGHT, _SUGGESTIVE, _IDENTIFIER, _ATTRIBUTE = 1.0, 0.8, 0.2, -0.8
+_SOME_NAME, _SOME_THING = 0.25, 0.15
+"""Half of "company name". A kind of thing alone does not outweigh standing first: "athlete, team"."""
 _NAME_OVER_TITLE = 0.2
 """Beside a name, a title is usually a job."""
 _LEADING = 0.35
@@ -104,4 +106,6 @@ def _header_merit(field: str, looks: float) -> float:
         for word in words
     )
     says_thing = whole in field_words.THINGS or (says_name and not field_words.THINGS.isdisjoint(words))
-    return _SUGGESTIVE * (says_name + says_thing) * looks
+    if says_name and says_thing:
+        return _SUGGESTIVE * looks
+    return (_SOME_NAME * says_name + _SOME_THING * says_thing) * looks
