@@ -1,6 +1,6 @@
 """Two small taxonomies of jobs, one finer than the other, and a way to run jobs in the test's process."""
 
-import hashlib
+import io
 from functools import cache
 
 from kgfusion.encoding.encoder import DEFAULT_MODEL, load_encoder
@@ -34,10 +34,7 @@ def encoder():
 
 
 def uploaded(folder, name, text):
-    digest = hashlib.sha256(text.encode()).hexdigest()
-    with Cache(folder).writing(digest) as file:
-        file.write(text.encode())
-    return File(name, digest)
+    return File(name, Cache(folder).keep_upload(io.BytesIO(text.encode())))
 
 
 def workspace(folder, source=FINE, target=COARSE, progress=lambda *_: None, **others):

@@ -8,11 +8,13 @@ import pytest
 
 from kgfusion.builders.ontologies.model import Correspondence, Predicate
 from kgfusion.errors import InvalidRequestError, LlmError
-from kgfusion.ontology_matching import candidates, cross_encoder, pipeline
+from kgfusion.ontology_matching import candidates, cross_encoder, pipeline, terms
 from kgfusion.ontology_matching.arrays import unit
-from kgfusion.ontology_matching.jobs import Matcher, Matching, Refiner, Refining, Scope
+from kgfusion.ontology_matching.cache import Cache
+from kgfusion.ontology_matching.jobs import Inputs, Matcher, Matching, Refiner, Refining, Scope
+from kgfusion.ontology_matching.workspace import Workspace
 from tests.llm.scripted import scripted
-from tests.ontology_matching.samples import matches, uploaded, workspace
+from tests.ontology_matching.samples import encoder, matches, uploaded, workspace
 
 PAIRS = "subject_id,object_id\n"
 TYPED = "subject_id,object_id,predicate_id\n"
@@ -60,6 +62,39 @@ def test_ontologies_of_the_same_things_get_equivalents_only(match):
     outcome = match({"source": source, "target": target})
     assert outcome.scope is Scope.EQUIVALENT
     assert matches(outcome) == dict.fromkeys(zip("abcf", "ABCF", strict=True), "EXACT")
+
+
+@pytest.mark.parametrize("names", [("किताब", "कातिब"), ("C++", "C"), ("C#", "C")])
+def test_vowel_signs_and_symbols_tell_names_apart(names):
+    assert terms.key(names[0]) != terms.key(names[1])
+
+
+@pytest.mark.parametrize("scope", Scope)
+def test_a_bare_code_matches_only_itself(match, tmp_path, scope):
+    def classes(name, *codes):
+        text = "".join(f"<urn:{name}:{code}> a <http://www.w3.org/2002/07/owl#Class> .\n" for code in codes)
+        return uploaded(tmp_path, f"{name}.ttl", text)
+
+    sides = {"source": classes("a", "C00003", "GO_0007"), "target": classes("b", "X_0000003", "GO_0007")}
+    assert matches(match(sides, scope=scope)) == {("GO_0007", "GO_0007"): "EXACT"}
+
+
+def test_a_mapping_is_turned_round_between_tables_with_the_same_codes(tmp_path):
+    table = "id,label\n1,cat\n2,pet\n"
+    known = TYPED + "urn:kgfusion:target:1,urn:kgfusion:source:2,broadMatch\n"
+    assert workspace(tmp_path, table, table, known=known).known == {(1, 0): Predicate.NARROW}
+
+
+def test_a_short_crosswalk_is_read_from_left_to_right(tmp_path):
+    known = "our_id,their_id,type\ncook,C,broad\ncook,T,broad\n"
+    assert set(workspace(tmp_path, known=known).known.values()) == {Predicate.BROAD}
+
+
+def test_two_tables_of_one_name_share_no_iri(tmp_path):
+    files = [uploaded(tmp_path, "t.csv", f"id,label\n1,{label}\n") for label in ("cat", "saw")]
+    space = Workspace(Inputs(*files), Cache(tmp_path), encoder(), lambda *_: None)
+    iris = [side.concepts[0].iri for side in (space.source, space.target)]
+    assert iris == ["urn:kgfusion:t:1", "urn:kgfusion:target-t:1"]
 
 
 @pytest.mark.parametrize("scope", Scope)
@@ -161,14 +196,16 @@ def test_a_known_mapping_teaches_its_own_convention_for_types(refine):
     assert refine(pairs, **inputs, known=TYPED + "".join(rows[10:])).evaluation.f1 == 1
 
 
-@pytest.mark.parametrize(
-    "known",
-    [
-        TYPED + "C,pastry,narrowMatch\nC,grill,narrowMatch\n",
-        "SOC Code,ESCO Id,Type of Match\nC,pastry,broadMatch\nC,grill,broadMatch\n",
-    ],
-)
-def test_a_mapping_the_other_way_round_is_turned(tmp_path, known):
+def test_a_long_crosswalk_shows_which_side_is_the_broader(tmp_path):
+    source = "id,label\n" + "".join(f"s{n},cook {n}\n" for n in range(20))
+    known = "SOC Code,ESCO Id,Type of Match\n" + "".join(f"C,s{n},broadMatch\n" for n in range(20))
+    space = workspace(tmp_path, source, known=known)
+    assert list(space.known.values()) == [Predicate.BROAD] * 20
+    assert "from its second side to its first" in space.notes[-1]
+
+
+def test_a_mapping_the_other_way_round_is_turned(tmp_path):
+    known = TYPED + "C,pastry,narrowMatch\nC,grill,narrowMatch\n"
     assert list(workspace(tmp_path, known=known).known.values()) == [Predicate.BROAD] * 2
 
 

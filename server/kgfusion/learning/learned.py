@@ -89,14 +89,20 @@ def corrections_from_json(body: Any) -> list[Correction]:
     return [Correction(**row | {"tally": tally_from_json(row["tally"])}) for row in body or ()]
 
 
+def concept_links_from_json(concepts: Any) -> dict[str, list[ConceptLink]]:
+    return {
+        name: [
+            ConceptLink(Concept(one, tuple(labels)), Concept(other, tuple(others)), exact)
+            for (one, labels), (other, others), exact in links
+        ]
+        for name, links in (concepts or {}).items()
+    }
+
+
 def mappings_from_json(fields: Any, concepts: Any, catalog: Catalog) -> Mappings:
     """`fields` is by the name of a file and of its field; `concepts` holds each named mapping's links."""
     return Mappings(
-        [
-            ConceptLink(Concept(one, tuple(labels)), Concept(other, tuple(others)), exact)
-            for links in (concepts or {}).values()
-            for (one, labels), (other, others), exact in links
-        ],
+        [link for links in concept_links_from_json(concepts).values() for link in links],
         {
             (id, name): names
             for id, file in catalog.files.items()

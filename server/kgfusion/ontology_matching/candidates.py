@@ -1,10 +1,12 @@
 """A short list of targets for each source concept, from indexes of embeddings and of words."""
 
+import re
 from collections.abc import Collection
 
 import faiss
 import numpy as np
 
+from kgfusion.builders.ontologies.model import Concept
 from kgfusion.ontology_matching.arrays import BLOCK, Floats, Ints, Sparse, group_ranks
 from kgfusion.ontology_matching.lexicon import Words
 from kgfusion.ontology_matching.profiles import Profile
@@ -18,6 +20,8 @@ PROBED_LISTS = 24
 MAX_POSTINGS = 300
 """A word in more names than this finds no candidates, which bounds the work for each concept."""
 
+_CODE = re.compile(r"(?:[A-Z]+ )?[A-Za-z]?\d{4,}|[0-9a-f-]{32,}")
+
 
 def find(
     source: Profile,
@@ -29,7 +33,8 @@ def find(
     """Distinct pairs, sorted by subject. Each way of searching gives `breadth` targets for a concept."""
     width = len(target.concepts)
     subjects, objects = nearest(source.meanings, target.meanings, 2 * breadth)
-    found = [subjects * width + objects, np.array([s * width + o for s, o in namesakes], np.int64)]
+    named_alike = np.array([s * width + o for s, o in namesakes], np.int64)
+    found = [subjects * width + objects, named_alike]
     subjects, names = nearest(source.labels, target.names, breadth)
     found.append(subjects * width + target.owners[names])
     subjects, names = _sharing_words(words[0].names[source.starts[:-1]], words[1].names, breadth)
@@ -39,7 +44,17 @@ def find(
     subjects, objects = np.divmod(np.unique(np.concatenate(found)), width)
     kinds = [np.array([concept.is_property for concept in side.concepts]) for side in (source, target)]
     alike = kinds[0][subjects] == kinds[1][objects]
+    bare = [np.array(list(map(_is_bare_code, side.concepts))) for side in (source, target)]
+    alike &= ~(bare[0][subjects] | bare[1][objects]) | np.isin(subjects * width + objects, named_alike)
     return subjects[alike], objects[alike]
+
+
+def _is_bare_code(concept: Concept) -> bool:
+    """Whether all that is known of it is the number in its IRI, which says nothing of its meaning."""
+    is_from_iri = concept.iri.replace("_", " ").endswith(concept.label)
+    return (
+        is_from_iri and not (concept.synonyms or concept.definition) and bool(_CODE.fullmatch(concept.label))
+    )
 
 
 def nearest(queries: Floats, vectors: Floats, count: int) -> tuple[Ints, Ints]:

@@ -103,7 +103,8 @@ def classify(
         return model(**tokens.to(model.device)).logits
 
     key = ("cross-encoder", name, EPOCHS, LEARNING_RATE, list(examples))
-    model.load_state_dict(cache.get(key, lambda: _train(model, logits, examples, progress)))
+    trained = cache.get(key, lambda: _train(model, logits, examples, progress))
+    model.load_state_dict({part: torch.tensor(weights) for part, weights in trained.items()})
     model.eval()
     result = np.empty((len(asked), classes), np.float32)
     batches = _batches(asked)
@@ -136,7 +137,7 @@ def _load(name: str, classes: int) -> tuple[Any, Any]:
 
 def _train(
     model: Any, logits: Callable[[Sequence[Example]], Any], examples: Sequence[Example], progress: Progress
-) -> dict[str, Any]:
+) -> dict[str, Floats]:
     import torch
 
     random = np.random.default_rng(0)
@@ -155,7 +156,7 @@ def _train(
         torch.nn.functional.cross_entropy(logits(batch), wanted).backward()  # type: ignore[no-untyped-call]
         optimizer.step()
         schedule.step()
-    return {name: weights.cpu() for name, weights in model.state_dict().items()}
+    return {name: weights.float().cpu().numpy() for name, weights in model.state_dict().items()}
 
 
 def _batches(pairs: Sequence[tuple[str, str] | Example]) -> list[list[int]]:
@@ -173,8 +174,7 @@ def _some(items: Sequence[T], most: int = EXAMPLES_PER_KIND) -> list[T]:
 
 
 def _links(side: Profile) -> list[tuple[int, int]]:
-    links = [(child, parent) for child, each in enumerate(side.concepts) for parent in each.parents]
-    return _some([link for link in links if _label(side, link[0]) != _label(side, link[1])])
+    return _some([link for link in side.hierarchy.links() if _label(side, link[0]) != _label(side, link[1])])
 
 
 def _synonyms(side: Profile) -> list[tuple[int, str]]:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from kgfusion.builders.ontologies.model import Predicate
 from kgfusion.errors import InvalidRequestError
 from kgfusion.ontology_matching.jobs import Evaluation
+from kgfusion.ontology_matching.refinement import TYPES
 
 P = TypeVar("P")
 
@@ -21,8 +22,7 @@ def of_matches(found: Set[P], wanted: Set[P]) -> Evaluation:
 
 def of_types(found: Mapping[P, Predicate], reference: Mapping[P, Predicate]) -> Evaluation:
     """The macro average over the reference's types, for the pairs that it types."""
-    kinds = (Predicate.EXACT, Predicate.BROAD, Predicate.NARROW)
-    wanted = {pair: reference[pair] for pair in found if reference.get(pair) in kinds}
+    wanted = {pair: reference[pair] for pair in found if reference.get(pair) in TYPES}
     if not wanted:
         raise InvalidRequestError("The reference types none of the pairs as exact, broad or narrow.")
     each = [

@@ -13,10 +13,13 @@ class Hierarchy:
     def __init__(self, concepts: Sequence[Concept]) -> None:
         self._concepts = concepts
         self.children: list[list[int]] = [[] for _ in concepts]
-        for child, concept in enumerate(concepts):
-            for parent in concept.parents:
-                self.children[parent].append(child)
+        for child, parent in self.links():
+            self.children[parent].append(child)
         self.ancestors = lru_cache(2**14)(self._ancestors)
+
+    def links(self) -> list[tuple[int, int]]:
+        """Each child with each of its parents."""
+        return [(child, parent) for child, each in enumerate(self._concepts) for parent in each.parents]
 
     def _ancestors(self, concept: int) -> tuple[int, ...]:
         """Nearest first, and without the concept itself."""

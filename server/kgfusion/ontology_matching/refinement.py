@@ -81,8 +81,8 @@ def _generality(comparison: Comparison, pairs: Pairs) -> Floats:
     """The log-odds that the object is the broader, by how parents' labels differ from children's."""
     steps = []
     for side in (comparison.source, comparison.target):
-        links = [(child, parent) for child, each in enumerate(side.concepts) for parent in each.parents]
-        chosen = np.random.default_rng(0).permutation(np.array(links, int).reshape(-1, 2))[:MAX_LINKS]
+        links = np.array(side.hierarchy.links(), int).reshape(-1, 2)
+        chosen = np.random.default_rng(0).permutation(links)[:MAX_LINKS]
         steps.append(side.labels[chosen[:, 1]] - side.labels[chosen[:, 0]])
     up = np.concatenate(steps, dtype=np.float32)
     if not len(up):

@@ -9,6 +9,9 @@ from urllib.parse import unquote
 from kgfusion.builders.ontologies.model import Concept, Correspondence, Predicate
 from kgfusion.builders.rdf_graph import local_name
 
+MIN_STEPS = 20
+"""Fewer broad and narrow rows say too little about a crosswalk's direction to overrule its column order."""
+
 _FULL_IRI = re.compile(r"\w+://")
 
 
@@ -23,6 +26,9 @@ class Directory:
         for n, concept in enumerate(concepts):
             self._by_code[local_name(concept.iri)].append(n)
             self._by_label[concept.label.casefold()].append(n)
+
+    def has_iri(self, name: str) -> bool:
+        return unquote(name) in self._by_iri
 
     def find(self, name: str) -> int | None:
         if (position := self._by_iri.get(unquote(name))) is not None:
@@ -43,17 +49,25 @@ class Resolved:
     missing: list[str] = field(default_factory=list)
     """For each pair left out, a name in it that was not found."""
     swapped: bool = False
+    backwards: bool = False
+    """Its types were taken to start from the object."""
 
 
 def resolve(
     mapping: Sequence[Correspondence], source: Directory, target: Directory, directed: bool
 ) -> Resolved:
-    def fitting(first: Directory, second: Directory) -> int:
-        return sum(first.find(c.subject) is not None and second.find(c.object) is not None for c in mapping)
+    def fit(first: Directory, second: Directory) -> tuple[int, int]:
+        """Whole IRIs count first: two tables may well use the same codes."""
+        return (
+            sum(first.has_iri(c.subject) + second.has_iri(c.object) for c in mapping),
+            sum(first.find(c.subject) is not None and second.find(c.object) is not None for c in mapping),
+        )
 
-    forward = fitting(source, target)
-    resolved = Resolved(swapped=forward < len(mapping) and fitting(target, source) > forward)
-    inverted = resolved.swapped != (not directed and _reads_backwards(mapping))
+    resolved = Resolved(
+        swapped=fit(target, source) > fit(source, target),
+        backwards=not directed and _reads_backwards(mapping),
+    )
+    inverted = resolved.swapped != resolved.backwards
     for each in mapping:
         names = (each.object, each.subject) if resolved.swapped else (each.subject, each.object)
         s, t = source.find(names[0]), target.find(names[1])
@@ -74,4 +88,4 @@ def _reads_backwards(mapping: Iterable[Correspondence]) -> bool:
         for c in mapping
         if c.predicate in (Predicate.BROAD, Predicate.NARROW)
     ]
-    return len({narrow for narrow, _ in steps}) < len({broad for _, broad in steps})
+    return len(steps) >= MIN_STEPS and len({n for n, _ in steps}) < len({b for _, b in steps})

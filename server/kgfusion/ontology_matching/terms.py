@@ -4,12 +4,12 @@ import re
 from functools import lru_cache
 
 from kgfusion.matching.relation_keys import singular
-from kgfusion.values.text import fold
+from kgfusion.values.text import MARKS, fold
 
 STOP_WORDS = frozenset(("a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with"))
 
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-_WORD = re.compile(r"\d+(?:st|nd|rd|th)\b|\d+|[^\W\d_]+")
+_WORD = re.compile(rf"\d+(?:st|nd|rd|th)\b|\d+|(?:[^\W\d_]|[{MARKS}])+(?:(?:\+\+|#)(?!\w))?")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii"

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from kgfusion.builders import formats
 from kgfusion.builders.graph import ReadError
 from kgfusion.builders.ontologies import model
 from kgfusion.builders.ontologies.mapping_reader import read_identifiers, read_mapping
@@ -29,6 +31,7 @@ T = TypeVar("T")
 
 class Workspace:
     def __init__(self, inputs: Inputs, cache: Cache, encoder: Encoder, progress: Progress) -> None:
+        inputs = _named_apart(inputs)
         self.inputs, self.cache, self.progress = inputs, cache, progress
         self.notes: list[str] = []
         self._encoder = encoder
@@ -63,11 +66,21 @@ class Workspace:
         )
 
     def mapping(self, file: File) -> Resolved:
-        listed, directed = self._read(file, lambda path: read_mapping(path, file.filename))
+        listed, directed, unknown_types = self._read(file, lambda path: read_mapping(path, file.filename))
         resolved = resolve(listed, *self._directories, directed)
         self._report_missing(file, resolved.missing, len(listed), "pairs")
         if resolved.swapped:
             self.notes.append(f"{file.filename} goes from the target to the source, and was turned round.")
+        if resolved.backwards:
+            self.notes.append(
+                f"{file.filename}: broad and narrow were read from its second side to its first. "
+                "To set the direction, head its columns subject_id and object_id."
+            )
+        if unknown_types:
+            self.notes.append(
+                f"{file.filename}: pairs of an unknown type, such as '{min(unknown_types)}', "
+                "were read as untyped matches."
+            )
         if not listed:
             self.notes.append(f"{file.filename} holds no pairs.")
         return resolved
@@ -114,7 +127,7 @@ class Workspace:
 
     def _read(self, file: File, reader: Callable[[Path], T]) -> T:
         self.progress(f"reading {file.filename}", 0)
-        if not (path := self.cache.find(file.digest)):
+        if not (path := self.cache.upload(file.digest)):
             raise NotFoundError(f"The server does not hold {file.filename}. Upload it again.")
         try:
             return reader(path)
@@ -138,6 +151,14 @@ def shown(ontology: Ontology, position: int) -> Shown:
     concept = ontology.concepts[position]
     parents = tuple(ontology.concepts[parent].label for parent in concept.parents[:PARENTS_SHOWN])
     return Shown(concept.iri, concept.label, concept.synonyms[:SYNONYMS_SHOWN], concept.definition, parents)
+
+
+def _named_apart(inputs: Inputs) -> Inputs:
+    """A table's IRIs hold its name, so two versions of one would share IRIs for different concepts."""
+    source, target = inputs.source, inputs.target
+    if source.digest == target.digest or formats.stem(source.filename) != formats.stem(target.filename):
+        return inputs
+    return replace(inputs, target=target._replace(filename=f"target-{target.filename}"))
 
 
 def _code_digest() -> bytes:

@@ -178,6 +178,11 @@ class Engine:
             _set_entries(writer, learned.CONCEPT_MAPPINGS, {name: list(links) or None})
             self._relearn(writer)
 
+    def concept_mappings(self) -> dict[str, list[ConceptLink]]:
+        """The ontology mappings that are applied, by name."""
+        with self._database.read() as connection:
+            return learned.concept_links_from_json(Reader(connection).document(learned.CONCEPT_MAPPINGS))
+
     @contextmanager
     def _write(
         self, wait: float = WRITE_WAIT_SECONDS, waiting: Callable[[], None] = carry_on

@@ -73,7 +73,28 @@ def test_long_metadata_that_a_spreadsheet_has_saved_is_read(read):
 
 def test_a_crosswalk_has_no_direction(read):
     text = "Name,Jobs,,\n,,,\nSOC Id,SOC Title,ESCO URI,Type of Match\n11-1,A,urn:b,broadMatch\n"
-    assert read("m.csv", text) == ([Correspondence("11-1", "urn:b", Predicate.BROAD)], False)
+    assert read("m.csv", text) == ([Correspondence("11-1", "urn:b", Predicate.BROAD)], False, set())
+
+
+@pytest.mark.parametrize(("format_", "said"), [("sssom", "skos:broadMatch"), ("alignment", ">&lt;<")])
+def test_the_subject_of_a_broad_match_is_the_narrower(format_, said):
+    assert said in WRITERS[format_]([Correspondence("urn:a:cat", "urn:b:pet", Predicate.BROAD)])
+
+
+def test_a_denial_is_no_match_and_an_unknown_type_is_reported(read):
+    found = read("m.csv", "source,target,type\na,b,no match\nc,d,owl:disjointWith\ne,f,braod\ng,h,yes\n")
+    assert [each.negated for each in found.correspondences] == [True, True, False, False]
+    assert found.unknown_types == {"braod"}
+
+
+def test_predicate_id_is_the_type_wherever_it_stands(read):
+    found = read("m.csv", "subject_id,object_id,match_type,predicate_id\na,b,Lexical,skos:broadMatch\n")
+    assert found.correspondences == [Correspondence("a", "b", Predicate.BROAD)]
+
+
+def test_pairs_with_no_header_keep_the_first(read):
+    found = read("m.csv", "http://a.example/1,http://b.example/1\nhttp://a.example/2,http://b.example/2\n")
+    assert [each.subject[-1] for each in found.correspondences] == ["1", "2"]
 
 
 def test_a_table_that_is_no_mapping_is_refused(read):

@@ -65,7 +65,7 @@ def tree(ontology):
     return {each.label: [concepts[parent].label for parent in each.parents] for each in concepts}
 
 
-@pytest.mark.parametrize(("name", "text"), [("a.ttl", OWL), ("a.owl", OWL), ("a.obo", OBO)])
+@pytest.mark.parametrize(("name", "text"), [("a.ttl", OWL), ("a.owl", OWL), ("a.obo", OBO), ("a.txt", OBO)])
 def test_names_definitions_and_links_are_read_and_imports_only_reported(read, name, text):
     ontology = read(name, text)
     heart = by_label(ontology)["heart"]
@@ -111,11 +111,44 @@ def test_rdf_xml_is_read(read):
         "Name;Parent\nFood;\nFruit;Food\nApple;Fruit\n",
         "Level 1,Level 2,Level 3\nFood,Fruit,Apple\n",
         "id,category\n7,Food\n8,Food > Fruit > Apple\n",
+        "Level 1,Level 2,Level 3\nFood,,\n,Fruit,\n,,Apple\n",
+        "id,name,path\n1,Food,Food\n2,Fruit,Food > Fruit\n3,Apple,Food > Fruit > Apple\n",
+        "id,name,category\n1,Apple,Food > Fruit\n",
+        "id,category,name,image_path\n1,Food > Fruit,Apple,a/b.png\n",
+        "child,parent\nApple,fruit\nFruit,Food\n",
+        "name,valid,parent\nFood,yes,none\nFruit,yes,Food\nApple,no,Fruit\n",
+        "id,name,parent,obsolete\n1,Food,,false\n2,Fruit,1,\n3,Apple,2,false\n4,Pome,2,true\n",
         "code,title\n1.00,Food\n1.01,Fruit\n1.01.3,Apple\n",
     ],
 )
 def test_a_table_gives_its_hierarchy_in_any_of_the_usual_ways(read, text):
     assert tree(read("t.csv", text)) == {"Food": [], "Fruit": ["Food"], "Apple": ["Fruit"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Food\nFood > Fruit\nFood > Fruit > Apple, red\n",
+        "# Version: 1\n1 - Food\n9 - Food > Fruit > Apple, red\n",
+        "id\tpath\n1\tFood > Fruit > Apple, red\n",
+    ],
+)
+def test_a_list_of_paths_needs_no_header(read, text):
+    assert tree(read("t.txt", text)) == {"Food": [], "Fruit": ["Food"], "Apple, red": ["Fruit"]}
+
+
+def test_a_name_that_two_rows_share_is_no_parent(read):
+    text = "id,name,parent_id,parent_name\n1,Other,,\n2,Other,,\n3,Nail,1,Other\n"
+    assert read("t.csv", text).concepts[2].parents == (0,)
+
+
+def test_a_table_has_a_column_for_each_language(read):
+    text = "id,label_de,label_en\n1,Obst,Fruit\n"
+    assert [read("t.csv", text, language=tag).concepts[0].label for tag in ("de", "en")] == ["Obst", "Fruit"]
+
+
+def test_a_scheme_is_known_by_its_top_concepts(read):
+    assert tree(read("a.ttl", f'{PREFIXES} :s skos:prefLabel "Foods"; skos:hasTopConcept :a .')) == {"a": []}
 
 
 def test_a_table_keeps_its_iris_and_makes_them_for_codes(read):

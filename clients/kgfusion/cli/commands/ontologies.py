@@ -9,6 +9,7 @@ import typer
 
 from kgfusion.cli import options
 from kgfusion.cli.connection import connect
+from kgfusion.cli.output_files import check_output, write_output
 from kgfusion.cli.progress import ProgressLine
 from kgfusion.cli.terminal import show, show_json
 from kgfusion.cli.views.ontologies import applied_line, result_lines
@@ -166,25 +167,19 @@ def _job(store: Path | None, server: str | None, model: str) -> Iterator[tuple[C
         with connect(store, server, create=True, model=model) as client:
             yield client, lambda progress: line.draw(progress.stage, progress.fraction)
     except OSError as error:
-        raise InvalidRequestError(f"{error.filename or 'The mapping'}: {error.strerror}.") from error
+        raise InvalidRequestError(f"{error.filename or 'A file'}: {error.strerror}.") from error
     finally:
         line.erase()
 
 
 def _check_output(output: Path, *inputs: Path | None) -> None:
-    """Before the work, which may take minutes."""
     if output.suffix.lower() not in FORMATS:
         raise typer.BadParameter(f"Its name must end in one of {', '.join(FORMATS)}.", param_hint="--output")
-    if output.resolve() in {path.resolve() for path in inputs if path}:
-        raise typer.BadParameter(f"{output} is an input, and would be overwritten.", param_hint="--output")
-    if output.is_dir() or not output.parent.is_dir():
-        raise typer.BadParameter(
-            f"{output} is a folder, or its folder does not exist.", param_hint="--output"
-        )
+    check_output(output, inputs)
 
 
 def _write(client: Client, result: OntologyResult, output: Path) -> None:
-    output.write_bytes(client.write_ontology_mapping(result.mapping(), FORMATS[output.suffix.lower()]))
+    write_output(output, client.write_ontology_mapping(result.mapping(), FORMATS[output.suffix.lower()]))
 
 
 def _report(result: OntologyResult, as_json: bool) -> None:

@@ -10,6 +10,7 @@ import typer
 
 from kgfusion.cli import options
 from kgfusion.cli.connection import connect
+from kgfusion.cli.output_files import check_output, write_output
 from kgfusion.cli.progress import ProgressLine
 from kgfusion.cli.schema_review import ReviewPrompt
 from kgfusion.cli.terminal import show, show_json, table, warn
@@ -17,7 +18,6 @@ from kgfusion.cli.views import schemas as view
 from kgfusion.cli.views.phrases import counted
 from kgfusion.client import Client
 from kgfusion.client.schemas import SchemaLike, schema_file
-from kgfusion.errors import InvalidRequestError
 from kgfusion.v1 import schemas_pb2 as pb
 
 _SCHEMA_HELP = "SQL DDL, a data dictionary in CSV or XLSX, JSON Schema, or a loaded source's name."
@@ -68,8 +68,8 @@ def match_schema(
     server: options.Server = None,
 ) -> None:
     """Match the columns of one schema to those of another."""
-    _check_outputs([output, mapping], [Path(source), Path(target)])
-    _check_outputs([output], [labels, mapping])
+    check_output(output, [Path(source), Path(target), labels, mapping])
+    check_output(mapping, [Path(source), Path(target)])
     schemas = _schema(source, encoding), _schema(target, encoding)
     settings = pb.MatcherSettings(
         with_featurizers=added, without_featurizers=removed, strict_types=strict_types
@@ -99,8 +99,8 @@ def match_schema(
                     warn(line)
         finally:
             progress.erase()
-    _write(output, files.suggestions)
-    _write(mapping, files.mapping)
+    write_output(output, files.suggestions)
+    write_output(mapping, files.mapping)
     if as_json:
         show_json([matching])
         return
@@ -188,26 +188,6 @@ def _review_name(*schemas: str) -> str:
     paths = [Path(each).resolve() if Path(each).is_file() else Path(each) for each in schemas]
     stems = (re.sub(r"\W+", "-", path.stem)[:16] for path in paths)
     return f"{'-to-'.join(stems)}-{hashlib.sha256(b'|'.join(map(bytes, paths))).hexdigest()[:6]}"
-
-
-def _check_outputs(outputs: list[Path | None], kept: list[Path | None]) -> None:
-    for path in filter(None, outputs):
-        if path.resolve() in [each.resolve() for each in kept if each]:
-            raise InvalidRequestError(
-                f"{path} is given twice, and would be overwritten. Write to another file."
-            )
-        if path.is_dir() or not path.parent.is_dir():
-            raise InvalidRequestError(
-                f"{path} cannot be written: it is a folder, or its folder does not exist."
-            )
-
-
-def _write(path: Path | None, content: bytes) -> None:
-    try:
-        if path:
-            path.write_bytes(content)
-    except OSError as error:
-        raise InvalidRequestError(f"{path} cannot be written: {error.strerror}.") from error
 
 
 COMMANDS = (match_schema, schema_reviews, apply_mapping, clear_mapping)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from kgfusion.builders import csv_reader, formats, xml_events
 from kgfusion.builders.graph import ReadError, ReadOptions, ReadReport
 from kgfusion.builders.ontologies.model import Correspondence, Predicate
 from kgfusion.builders.ontologies.reading import quads, rdf_syntax, suffix
-from kgfusion.builders.tables import Table
+from kgfusion.builders.tables import Row, Table
 from kgfusion.builders.upload import Upload
 
 _WORDS = {
@@ -25,6 +25,19 @@ _WORDS = {
     Predicate.UNTYPED: "mappingrelation",
 }
 _PREDICATES = {word: predicate for predicate, words in _WORDS.items() for word in words.split()}
+_DENIALS = {
+    "%",
+    "no",
+    "not",
+    "none",
+    "false",
+    "nomatch",
+    "notamatch",
+    "rejected",
+    "disjointwith",
+    "differentfrom",
+}
+_AFFIRMATIONS = {"", "yes", "true", "match", "accepted"}
 
 _SUBJECT = re.compile(r"(subject|source|from|entity1)(id|uri|iri|code|label)?")
 _OBJECT = re.compile(r"(object|target|to|entity2)(id|uri|iri|code|label)?")
@@ -37,6 +50,8 @@ class MappingFile(NamedTuple):
     correspondences: list[Correspondence]
     directed: bool = True
     """False for a table whose header does not say which of its two sides is the subject."""
+    unknown_types: frozenset[str] = frozenset()
+    """As written. Their pairs are untyped."""
 
 
 class _AfterComments(Upload):
@@ -72,8 +87,8 @@ def read_identifiers(path: Path) -> list[str]:
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def _predicate(text: str) -> Predicate | None:
-    return _PREDICATES.get(re.sub(r"[\s_-]", "", re.split("[:#/]", text)[-1].casefold()))
+def _word(type_: str) -> str:
+    return re.sub(r"[\s_-]", "", re.split("[:#/]", type_)[-1].casefold())
 
 
 def _confidence(text: str | None) -> float | None:
@@ -93,17 +108,18 @@ def _cells(upload: Upload) -> Iterator[Correspondence]:
         iris = [str(next(iter(end.attrib.values()), "")) for end in ends if end is not None]
         if len(iris) < 2 or not all(iris):
             raise ReadError("a Cell must name its entity1 and entity2 by IRI", xml_events.place(cell))
-        relation = (cell.findtext("{*}relation") or "=").strip()
-        predicate, confidence = _predicate(relation), _confidence(cell.findtext("{*}measure"))
-        yield Correspondence(
-            iris[0], iris[1], predicate or Predicate.UNTYPED, confidence, negated=relation == "%"
+        word, confidence = (
+            _word(cell.findtext("{*}relation") or "="),
+            _confidence(cell.findtext("{*}measure")),
         )
+        predicate = _PREDICATES.get(word, Predicate.UNTYPED)
+        yield Correspondence(iris[0], iris[1], predicate, confidence, negated=word in _DENIALS)
         xml_events.release(cell)
 
 
 def _statements(found: Iterable[Quad]) -> Iterator[Correspondence]:
     for quad in found:
-        predicate = _predicate(quad.predicate.value)
+        predicate = _PREDICATES.get(_word(quad.predicate.value))
         if predicate and isinstance(quad.subject, NamedNode) and isinstance(quad.object, NamedNode):
             yield Correspondence(quad.subject.value, quad.object.value, predicate)
 
@@ -131,7 +147,7 @@ def _prefixes(lines: Iterable[str]) -> dict[str, str]:
 def _table(table: Table, prefixes: dict[str, str]) -> MappingFile:
     header = [re.sub(r"[\W_]", "", name.casefold()) for name in table.header]
     ends = [*_matching(header, _SUBJECT)[:1], *_matching(header, _OBJECT)[:1]]
-    kinds = _matching(header, _PREDICATE)[:1]
+    kinds = sorted(_matching(header, _PREDICATE), key=lambda n: not header[n].startswith("predicate"))[:1]
     directed = len(ends) == 2
     if not directed:
         others = [n for n in range(len(header)) if n not in kinds]
@@ -145,13 +161,17 @@ def _table(table: Table, prefixes: dict[str, str]) -> MappingFile:
         prefix, _, local = name.partition(":")
         return prefixes[prefix] + local if prefix in prefixes and not local.startswith("//") else name
 
-    found = []
-    for cells, place in table.rows:
+    # With no header row, the first pair stands in its place.
+    is_headless = not directed and all(":" in table.header[n] for n in ends)
+    found, unknown = [], set()
+    for cells, place in chain([Row(table.header, "")] if is_headless else [], table.rows):
         subject, object_ = (cells[n] for n in ends)
         if not (subject and object_) or subject.endswith(_NO_TERM) or object_.endswith(_NO_TERM):
             continue
         row = dict(zip(header, cells, strict=True))
-        predicate = _predicate(cells[kinds[0]]) if kinds else None
+        word = _word(cells[kinds[0]]) if kinds else ""
+        if not (word in _PREDICATES or word in _DENIALS or word in _AFFIRMATIONS):
+            unknown.add(cells[kinds[0]])
         negated = row.get("predicatemodifier", "").casefold()
         if negated not in ("", "not"):
             raise ReadError("predicate_modifier must be empty or Not", place)
@@ -159,14 +179,14 @@ def _table(table: Table, prefixes: dict[str, str]) -> MappingFile:
             Correspondence(
                 expanded(subject),
                 expanded(object_),
-                predicate or Predicate.UNTYPED,
+                _PREDICATES.get(word, Predicate.UNTYPED),
                 _confidence(row.get("confidence")),
                 row.get("subjectlabel", ""),
                 row.get("objectlabel", ""),
-                bool(negated),
+                bool(negated) != (word in _DENIALS),
             )
         )
-    return MappingFile(found, directed)
+    return MappingFile(found, directed, frozenset(unknown))
 
 
 def _matching(header: Sequence[str], pattern: re.Pattern[str]) -> list[int]:

@@ -34,7 +34,7 @@ _NOT_CONCEPTS = {"ConceptScheme", "Collection", "OrderedCollection", "Annotation
 _READ = frozenset(
     (
         *(*_LABELS, *_SYNONYMS, *_DEFINITIONS, *_TEXT_OF_NODE, *_PARENTS, *_CHILDREN, *_FILLERS, *_RELATED),
-        *("topConceptOf", "type", "imports", "deprecated", "disjointWith"),
+        *("topConceptOf", "hasTopConcept", "type", "imports", "deprecated", "disjointWith"),
         *("equivalentClass", "intersectionOf", "first", "rest"),
     )
 )
@@ -116,6 +116,9 @@ def _concepts(statements: _Statements) -> dict[str, bool]:
     for predicate in (*_PARENTS, *_CHILDREN):
         for subject, objects in statements.links[predicate].items():
             found |= dict.fromkeys((subject, *objects), predicate == "subPropertyOf")
+    for scheme, tops in statements.links["hasTopConcept"].items():
+        found.pop(scheme, None)
+        found |= dict.fromkeys(tops, False)
     for subject, types in statements.links["type"].items():
         kinds = set(map(local_name, types))
         if kinds & _NOT_CONCEPTS:

@@ -1,7 +1,7 @@
 """Ontology jobs and their outcomes, to and from messages."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import TypeVar
 
@@ -9,6 +9,7 @@ from google.protobuf.descriptor import EnumDescriptor
 
 from kgfusion.builders.ontologies.model import Correspondence, Predicate
 from kgfusion.errors import InvalidRequestError, LimitExceededError
+from kgfusion.matching.mappings import ConceptLink
 from kgfusion.ontology_matching import jobs
 from kgfusion.service.message_size import pages
 from kgfusion.v1 import ontologies_pb2 as pb
@@ -85,6 +86,11 @@ def events(outcome: jobs.Outcome) -> Iterator[pb.OntologyJobEvent]:
     if outcome.evaluation:
         report.evaluation.CopyFrom(pb.MappingEvaluation(**outcome.evaluation._asdict()))
     yield pb.OntologyJobEvent(report=report)
+
+
+def applied(name: str, links: Sequence[ConceptLink]) -> pb.AppliedOntologyMapping:
+    exact = sum(link.exact for link in links)
+    return pb.AppliedOntologyMapping(name=name, exact_count=exact, hierarchical_count=len(links) - exact)
 
 
 def _name(values: EnumDescriptor, value: int) -> str:

@@ -1,7 +1,5 @@
 """Matching ontologies, refining mappings, and applying them."""
 
-import hashlib
-import shutil
 from collections.abc import Callable, Iterator
 
 from grpc import ServicerContext
@@ -26,8 +24,6 @@ from kgfusion.v1.sources_pb2 import Progress
 MAX_WRITTEN_PAIRS = 2 * MAX_CONCEPTS
 """A mapping is held whole while it is written."""
 
-_APPLIED = "ontology-mappings/"
-
 
 class OntologyServicer(OntologyServiceServicer):
     def __init__(self, engine: Engine) -> None:
@@ -42,11 +38,8 @@ class OntologyServicer(OntologyServiceServicer):
             if not whole:
                 raise IncompleteUploadError(f"{header.filename}: it did not arrive whole. Send it again.")
             with path.open("rb") as received:
-                digest = hashlib.file_digest(received, "sha256").digest()
-                received.seek(0)
-                with self._cache.writing(digest.hex()) as kept:
-                    shutil.copyfileobj(received, kept)
-            response.files.add(filename=header.filename, sha256=digest)
+                digest = self._cache.keep_upload(received)
+            response.files.add(filename=header.filename, sha256=bytes.fromhex(digest))
         return response
 
     def MatchOntologies(
@@ -96,30 +89,19 @@ class OntologyServicer(OntologyServiceServicer):
             job, self._cache, engine.encoder, lambda *_: None, abandonment_check(context)
         )
         engine.map_concepts(request.name, links)
-        exact = sum(link.exact for link in links)
-        engine.shelf.put(
-            _APPLIED + request.name, {"exact_count": exact, "hierarchical_count": len(links) - exact}
-        )
-        return pb.ApplyOntologyMappingResponse(mapping=self._applied(_APPLIED + request.name), notes=notes)
+        return pb.ApplyOntologyMappingResponse(mapping=convert.applied(request.name, links), notes=notes)
 
     def ListOntologyMappings(
         self, request: pb.ListOntologyMappingsRequest, context: ServicerContext
     ) -> pb.ListOntologyMappingsResponse:
-        return pb.ListOntologyMappingsResponse(
-            mappings=map(self._applied, self._engine.shelf.topics(_APPLIED))
-        )
+        applied = sorted(self._engine.concept_mappings().items())
+        return pb.ListOntologyMappingsResponse(mappings=[convert.applied(*each) for each in applied])
 
     def RemoveOntologyMapping(
         self, request: pb.RemoveOntologyMappingRequest, context: ServicerContext
     ) -> pb.RemoveOntologyMappingResponse:
-        self._engine.shelf.delete(_APPLIED + request.name)
         self._engine.map_concepts(request.name, ())
         return pb.RemoveOntologyMappingResponse()
-
-    def _applied(self, topic: str) -> pb.AppliedOntologyMapping:
-        return pb.AppliedOntologyMapping(
-            name=topic.removeprefix(_APPLIED), **self._engine.shelf.get(topic) or {}
-        )
 
 
 SERVICES: Services = {
