@@ -7,6 +7,7 @@ import typer
 
 from kgfusion.cli import options
 from kgfusion.cli.connection import connect
+from kgfusion.cli.output_files import write_output
 from kgfusion.cli.terminal import json_fields, show, show_json, warn
 from kgfusion.cli.views.verdicts import report_lines
 from kgfusion.client.verification import Statement
@@ -66,7 +67,7 @@ def verify(
             _show(outcome, f"statement {number}: " if one_to_a_line else "", as_json)
             failed = failed or outcome.HasField("error")
             if output and not failed:
-                _write(output, outcome.response.corrected)
+                write_output(output, outcome.response.corrected.encode())
     if failed:
         raise typer.Exit(1)
 
@@ -91,15 +92,6 @@ def _show(outcome: VerifyBatchResponse, title: str, as_json: bool) -> None:
         show_json([outcome.response])
     else:
         show(report_lines(outcome.response, title))
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.write_bytes(text.encode())
-    except OSError as error:
-        raise typer.BadParameter(
-            f"{path} cannot be written ({error.strerror}).", param_hint="--output"
-        ) from error
 
 
 COMMANDS = (verify,)
