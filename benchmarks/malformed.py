@@ -63,6 +63,8 @@ class Sender:
         name, content = damaged_file(inputs.FILES, random)
         header = fill(sources_pb2.FileHeader(), random) if random.random() < 0.1 else sources_pb2.FileHeader()
         header.MergeFrom(sources_pb2.FileHeader(filename=name, name="damaged"))
+        if header.key or header.source_column or header.encoding:
+            header.name = header.origin = "with options"  # They are kept, and would refuse the files to come.
         return self._call("AddFiles", *_upload(header, content))
 
     def sparql(self, random: Random) -> str:
