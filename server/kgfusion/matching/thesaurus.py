@@ -23,16 +23,22 @@ _MOST_WORDS = 8
 _VOWELS = frozenset("aeiouy")
 
 
+def sections_of(text: str) -> dict[str, list[str]]:
+    """The lines of a word list under each `[heading]`, without its comments."""
+    sections: dict[str, list[str]] = {}
+    for line in text.splitlines():
+        if line.startswith("["):
+            lines = sections[line.strip("[]")] = []
+        elif line and not line.startswith("#"):
+            lines.append(line)
+    return sections
+
+
 class Thesaurus:
     """Synonyms, words that go without saying, and words that are known to differ."""
 
     def __init__(self, text: str) -> None:
-        sections: dict[str, list[str]] = {}
-        for line in text.splitlines():
-            if line.startswith("["):
-                lines = sections[line.strip("[]")] = []
-            elif line and not line.startswith("#"):
-                lines.append(line)
+        sections = sections_of(text)
 
         self._meanings: dict[Phrase, list[Phrase]] = defaultdict(list)
         for line in sections["same"]:

@@ -8,6 +8,7 @@ from importlib.resources import files
 from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
 
 from kgfusion.matching.relation_keys import singular
+from kgfusion.matching.thesaurus import sections_of
 
 # What is left of a word without its "-er" must be this long: "owner" gives "own", and "her" is kept.
 _SHORTEST_ROOT = 3
@@ -15,12 +16,7 @@ _SHORTEST_ROOT = 3
 
 class Wording:
     def __init__(self, text: str) -> None:
-        sections: dict[str, list[str]] = {}
-        for line in text.splitlines():
-            if line.startswith("["):
-                lines = sections[line.strip("[]")] = []
-            elif line and not line.startswith("#"):
-                lines.append(line)
+        sections = sections_of(text)
 
         def listed(section: str) -> frozenset[str]:
             return frozenset(word for line in sections[section] for word in line.split())
