@@ -4,6 +4,7 @@ Questions then share neither the interpreter's lock nor memory with it, and canc
 The server's encoder does the embedding, so that there is one copy of the model.
 """
 
+import logging
 import os
 import socket
 import subprocess
@@ -21,6 +22,9 @@ from kgfusion.encoding.encoder import Encoder
 from kgfusion.errors import KgfusionError, LimitExceededError
 from kgfusion.ontology_matching.cache import Cache
 from kgfusion.ontology_matching.jobs import Linking, Matching, Refining
+from kgfusion.stacks import causes
+
+log = logging.getLogger(__name__)
 
 MAX_RUNNING = 2
 """Jobs at once. A long one then does not hold up a review, and memory stays bounded. Others wait."""
@@ -49,9 +53,14 @@ def run(
         ours, theirs = socket.socketpair()
         with theirs:
             # -P keeps the working folder off the path, and the new session keeps Ctrl-C for the server.
+            # Its output is dropped, because libraries' warnings can quote a user's values.
             command = [sys.executable, "-P", "-m", __name__]
             process = subprocess.Popen(
-                command, stdin=theirs.fileno(), stdout=subprocess.DEVNULL, start_new_session=True
+                command,
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
             )
         with process, Connection(ours.detach()) as channel:
             try:
@@ -81,6 +90,9 @@ def _attend(
             channel.send(encoder.encode(body))
         elif kind == "failed":
             raise body
+        elif kind == "crashed":
+            log.error("An ontology job failed.", extra={"fields": {"exceptions": body}})
+            raise RuntimeError(f"The ontology job failed with {body[0]['type']}.")
         else:
             return body
 
@@ -105,22 +117,28 @@ class _Server:
 
 
 def _work(channel: Connection) -> None:
-    job, cache = channel.recv()
-    server = _Server(channel)
+    try:
+        job, cache = channel.recv()
+        channel.send(("done", _result(job, cache, _Server(channel))))
+    except KgfusionError as error:
+        channel.send(("failed", error))
+    except MemoryError:
+        channel.send(("failed", MemoryError()))
+    except Exception as error:
+        channel.send(("crashed", list(causes(error))))
+
+
+def _result(job: Matching | Refining | Linking, cache: Cache, server: _Server) -> object:
     server.progress("starting", 0)
     from kgfusion.ontology_matching import pipeline
     from kgfusion.ontology_matching.workspace import Workspace
 
-    try:
-        workspace = Workspace(job.inputs, cache, server, server.progress)
-        if isinstance(job, Linking):
-            channel.send(("done", pipeline.link(workspace)))
-        elif isinstance(job, Refining):
-            channel.send(("done", pipeline.refine(job, workspace)))
-        else:
-            channel.send(("done", pipeline.match(job, workspace)))
-    except KgfusionError as error:
-        channel.send(("failed", error))
+    workspace = Workspace(job.inputs, cache, server, server.progress)
+    if isinstance(job, Linking):
+        return pipeline.link(workspace)
+    if isinstance(job, Refining):
+        return pipeline.refine(job, workspace)
+    return pipeline.match(job, workspace)
 
 
 if __name__ == "__main__":

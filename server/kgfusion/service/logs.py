@@ -7,12 +7,12 @@ import json
 import logging
 import sys
 import threading
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from kgfusion.service.caller import REQUEST_ID
+from kgfusion.stacks import causes
 
 log = logging.getLogger(__name__)
 
@@ -32,20 +32,8 @@ class JsonLines(logging.Formatter):
         if request_id := REQUEST_ID.get():
             line["request_id"] = request_id
         if record.exc_info and record.exc_info[1]:
-            line["exceptions"] = list(_causes(record.exc_info[1]))
+            line["exceptions"] = list(causes(record.exc_info[1]))
         return json.dumps(line)
-
-
-def _causes(error: BaseException | None) -> Iterator[dict[str, object]]:
-    seen = set()
-    while error and id(error) not in seen:
-        seen.add(id(error))
-        stack = [
-            f"{frame.f_code.co_filename}:{line} {frame.f_code.co_name}"
-            for frame, line in traceback.walk_tb(error.__traceback__)
-        ]
-        yield {"type": type(error).__qualname__, "stack": stack}
-        error = error.__cause__ or error.__context__
 
 
 @contextmanager
