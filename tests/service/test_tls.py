@@ -1,6 +1,7 @@
 """TLS and mutual TLS, on both transports."""
 
 import ssl
+import subprocess
 from http.client import HTTPException
 
 import pytest
@@ -70,3 +71,12 @@ def test_bad_files_stop_the_server_from_starting(kgfusion, pem, tmp_path, files,
     )
     assert ran.code
     assert cause in ran.err
+
+
+def test_a_failed_handshake_prints_only_the_error(program, pem, tmp_path, monkeypatch):
+    monkeypatch.delenv("GRPC_VERBOSITY", raising=False)
+    with server(tmp_path, Access(TOKENS, Tls(pem / "server", pem / "server.key"))) as bound:
+        command = [program, "files", "--server", f"tls://{bound.grpc}"]
+        ran = subprocess.run(command, capture_output=True, text=True, check=False)
+    [line] = ran.stderr.splitlines()
+    assert "the CA signed the server's certificate" in line
