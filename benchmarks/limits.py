@@ -33,7 +33,7 @@ LOWERED = {
     "decompressed_bytes": "32MiB",
     "response_bytes": "300",
 }
-LOWERED |= {"open_calls": "4", "upload_files": "100"}
+LOWERED |= {"open_calls": "4", "upload_files": "100", "ontology_concepts": "1000"}
 """Their defaults take minutes to reach, or a large store, or are met only after another limit."""
 
 
@@ -125,6 +125,11 @@ def lowered_probes(client: Client, folder: Path) -> Iterator[Probe]:
     for number in range(1000):
         written(folder / "many" / f"{number}.csv", "name,year\nAli,2001\n")
     yield Probe("upload_files", "1,000 files", adding(client, folder / "many"))
+    terms = written(
+        folder / "terms.obo", "".join(f"[Term]\nid: X:{n}\nname: x {n}\n\n" for n in range(100_000))
+    )
+    inputs = client.ontology_inputs(terms, terms)
+    yield Probe("ontology_concepts", "100,000", partial(client.match_ontologies, inputs))
     yield Probe("open_calls", "one more", partial(one_more, client, int(LOWERED["open_calls"])))
     yield Probe(
         "response_bytes", "cut to fit", lambda: f"truncated={client.describe('Winter Ferry').truncated}"

@@ -5,6 +5,7 @@ import subprocess
 import grpc
 import pytest
 
+from kgfusion.builders.limits import ONTOLOGY_CONCEPTS
 from kgfusion.client import ServiceError
 from kgfusion.v1 import ontologies_pb2 as pb
 from tests.ontology_matching.samples import COARSE, FINE
@@ -62,6 +63,17 @@ def test_a_review_sees_the_concepts_and_decides(client):
     driver = by_label["driver"]
     assert "Bus Drivers" not in [each.object.label for each in (*driver.matches, *driver.runners_up)]
     assert b"\tNot\t" in client.write_ontology_mapping([*result.mapping(), *inputs.decisions])
+
+
+def test_the_limit_on_concepts_reaches_jobs_and_written_mappings(client, monkeypatch):
+    monkeypatch.setattr(ONTOLOGY_CONCEPTS, "value", 2)
+    monkeypatch.setenv(ONTOLOGY_CONCEPTS.variable, "2")
+    named = r"2 concepts \(KGFUSION_MAX_ONTOLOGY_CONCEPTS\)"
+    with pytest.raises(ServiceError, match=named):
+        client.match_ontologies(client.ontology_inputs("fine.csv", "coarse.csv"))
+    pairs = [pb.Correspondence(subject=f"urn:a:{n}", object="urn:b:1") for n in range(5)]
+    with pytest.raises(ServiceError, match=named):
+        client.write_ontology_mapping(pairs)
 
 
 def test_a_label_is_never_written_as_a_formula(client):

@@ -30,6 +30,9 @@ DOCUMENT_CHARS = Limit("document_chars", 1_000_000, "characters")
 SCHEMA_COLUMNS = Limit("schema_columns", 5000, "columns")
 """Four times the industry schema in the paper. Matching holds a figure for each two columns of a schema."""
 
+ONTOLOGY_CONCEPTS = Limit("ontology_concepts", 1_000_000, "concepts")
+"""In one file: over twice SNOMED CT."""
+
 EXPANSION_FREE_CHARS = 1_000_000
 """Up to this size libxml2 allows any expansion."""
 

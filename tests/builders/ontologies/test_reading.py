@@ -3,6 +3,7 @@
 import pytest
 
 from kgfusion.builders.graph import ReadError
+from kgfusion.builders.limits import ONTOLOGY_CONCEPTS
 from kgfusion.builders.ontologies import model
 from kgfusion.builders.ontologies.reading import read_ontology
 
@@ -177,6 +178,6 @@ def test_a_refusal_names_its_cause(read, name, text, cause):
 
 
 def test_too_many_concepts_are_refused(read, monkeypatch):
-    monkeypatch.setattr(model, "MAX_CONCEPTS", 2)
+    monkeypatch.setattr(ONTOLOGY_CONCEPTS, "value", 2)
     with pytest.raises(ReadError, match="limit of 2 concepts"):
         read("a.obo", OBO)

@@ -8,12 +8,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from kgfusion.builders.graph import ReadError
+from kgfusion.builders.limits import ONTOLOGY_CONCEPTS
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 OBO = "http://purl.obolibrary.org/obo/"
-
-MAX_CONCEPTS = 1_000_000
-"""In one file: over twice SNOMED CT."""
 
 MAX_NAME_CHARS, MAX_DEFINITION_CHARS = 500, 2000
 """Longer texts are cut. An encoder reads less than this, and a reviewer needs no more."""
@@ -84,8 +82,8 @@ class Correspondence(NamedTuple):
 
 
 def check_size(concepts: int) -> None:
-    if concepts > MAX_CONCEPTS:
-        raise ReadError(f"it goes past the limit of {MAX_CONCEPTS:,} concepts")
+    if concepts > ONTOLOGY_CONCEPTS.value:
+        raise ReadError(f"it goes past the limit of {ONTOLOGY_CONCEPTS}")
 
 
 def assemble(

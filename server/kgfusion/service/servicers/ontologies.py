@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from grpc import ServicerContext
 
-from kgfusion.builders.ontologies.model import MAX_CONCEPTS, Correspondence
+from kgfusion.builders.limits import ONTOLOGY_CONCEPTS
+from kgfusion.builders.ontologies.model import Correspondence
 from kgfusion.errors import InvalidRequestError, LimitExceededError
 from kgfusion.ontology_matching import worker
 from kgfusion.ontology_matching.cache import Cache
@@ -20,9 +21,6 @@ from kgfusion.service.uploads import receive_files
 from kgfusion.v1 import ontologies_pb2 as pb
 from kgfusion.v1.ontologies_pb2_grpc import OntologyServiceServicer, add_OntologyServiceServicer_to_server
 from kgfusion.v1.sources_pb2 import Progress
-
-MAX_WRITTEN_PAIRS = 2 * MAX_CONCEPTS
-"""A mapping is held whole while it is written."""
 
 
 class OntologyServicer(OntologyServiceServicer):
@@ -74,8 +72,8 @@ class OntologyServicer(OntologyServiceServicer):
         for request in request_iterator:
             format_ = format_ or convert.format_from(request.format)
             mapping += map(convert.correspondence_from, request.correspondences)
-            if len(mapping) > MAX_WRITTEN_PAIRS:
-                raise LimitExceededError(f"The mapping is past the limit of {MAX_WRITTEN_PAIRS:,} pairs.")
+            if len(mapping) > 2 * ONTOLOGY_CONCEPTS.value:  # It is held whole while it is written.
+                raise LimitExceededError(f"A mapping may have two pairs for each of {ONTOLOGY_CONCEPTS}.")
         for data in chunks([written(mapping, format_ or "sssom")]):
             yield pb.WriteOntologyMappingResponse(data=data)
 
