@@ -164,3 +164,11 @@ def test_a_sequel_by_the_same_director_is_another_film(store):
     )
     result = store.ask("Undertow", "year")
     assert ([answer.value for answer in result.answers], result.rejected) == (["2006"], ())
+
+
+def test_namesakes_lower_a_veracity_only_where_they_differ(store):
+    rows = "Norway,2000,4491000,Europe\nNorway,2010,4889000,Europe\nPeru,2000,26460000,America\n"
+    store.add({"a.csv": f"country,year,population,continent\n{rows}"})
+    alone = store.ask("Peru", "continent").answers[0].veracity
+    assert store.ask("Norway", "continent").answers[0].veracity == pytest.approx(alone)
+    assert store.ask("Norway", "population").answers[0].veracity == pytest.approx(alone / 2)

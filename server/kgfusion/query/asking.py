@@ -91,9 +91,9 @@ def result(graph: FusedGraph, outcome: Outcome) -> Result:
         own, *others = _namesakes(graph, choice)
         found = replace(found, entity=own.entity)
         if len(choice.entities) > 1:
-            share = chance_of_first(choice.entities)
+            shares = _chances_of_agreeing(graph, outcome)
             answers, rejected = (
-                tuple(replace(a, veracity=a.veracity * share) for a in group)
+                tuple(replace(a, veracity=a.veracity * shares[a.value]) for a in group)
                 for group in (found.answers, found.rejected)
             )
             found = replace(found, answers=answers, rejected=rejected)
@@ -138,10 +138,28 @@ def choose(
     return Choice(resolution, entities, doubtful)
 
 
-def chance_of_first(namesakes: Sequence[Entity]) -> float:
-    """The probability that a name means the first of the entities that have it."""
+def chances(namesakes: Sequence[Entity]) -> list[float]:
+    """The probability that a name means each of the entities that have it."""
     weights = [max(entity.attestation, 1) for entity in namesakes]
-    return weights[0] / sum(weights)
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def _chances_of_agreeing(graph: FusedGraph, outcome: Outcome) -> dict[str, float]:
+    """For each value, the chance that the name means the entity answered for, or one with that value too."""
+    question, choice, match, fact = outcome
+    first, *others = chances(choice.entities)
+    rivals = graph.facts(
+        [(entity, match) for entity in choice.entities[1:]],
+        graph.source_ids(question.sources),
+        question.method or DEFAULT_METHOD,
+    )
+    agreeing: defaultdict[str, float] = defaultdict(float)
+    for rival, chance in zip(rivals, others, strict=True):
+        if rival:
+            for value in rival.fused.accepted:
+                agreeing[rival.claims.values[value].key] += chance
+    return {value.text: first + agreeing[value.key] for value in fact.claims.values} if fact else {}
 
 
 def check_texts(where: Sequence[Condition] = (), **texts: str) -> None:

@@ -15,7 +15,7 @@ from kgfusion.matching.identity import Entity
 from kgfusion.matching.name_scores import RESPELT, name_score
 from kgfusion.matching.relations import Relation, RelationMatch, Vocabulary
 from kgfusion.query import explanation
-from kgfusion.query.asking import chance_of_first, check_texts
+from kgfusion.query.asking import chances, check_texts
 from kgfusion.query.graph import Fact, FusedGraph
 from kgfusion.query.nodes import Node, entity_node, entity_with_iri, linked_entity, value_node
 from kgfusion.query.rdf_terms import RELATION, TermKind, own_iri, own_name
@@ -59,7 +59,7 @@ class FusedEdges:
             return []
         self._note(f"{len(nodes)} entities are called '{name}': add a triple that tells them apart")
         rivals = sorted(nodes, key=lambda node: node is not chosen)
-        return [replace(chosen, certainty=chance_of_first([node.entity for node in rivals if node.entity]))]
+        return [replace(chosen, certainty=chances([node.entity for node in rivals if node.entity])[0])]
 
     def namesakes(self, name: str) -> list[Entity]:
         if not name.strip():
@@ -211,7 +211,7 @@ class FusedEdges:
 
     def _first_named(self, name: str) -> Node | None:
         entities = self._heard(self._graph.resolve([name.strip()])[0].entities) if _may_name(name) else []
-        return entity_node(entities[0], chance_of_first(entities)) if entities else None
+        return entity_node(entities[0], chances(entities)[0]) if entities else None
 
     def _heard(self, entities: list[Entity]) -> list[Entity]:
         return [e for e in entities if not self._sources or not e.sources.isdisjoint(self._sources)]
