@@ -27,3 +27,13 @@ def test_a_noun_refers_back_and_a_date_opens_no_clause(client: Client) -> None:
         "Norvane, with the country Germany and the founding year 1994, has 300 employees.",
     ):
         assert client.verify(reply, own_sources=sources).verdict == Verdict.VERDICT_REFUTED, reply
+
+
+def test_a_verbs_agent_or_object_is_not_taken_for_the_entitys_own_fact(client: Client) -> None:
+    sources = {"colleges": [{"name": "Lindau College", "location": "Lindau", "founded": 1948}]}
+    wanted = {
+        "Lindau College was founded by Otto Brandt.": Verdict.VERDICT_UNKNOWN,
+        "Lindau College opened a new library in 2015.": Verdict.VERDICT_UNKNOWN,
+        "Lindau College opened in 2015.": Verdict.VERDICT_REFUTED,
+    }
+    assert {reply: client.verify(reply, own_sources=sources).verdict for reply in wanted} == wanted

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from kgfusion.matching.thesaurus import thesaurus
 from kgfusion.query.graph import Fact, FusedGraph
@@ -188,6 +189,8 @@ class Weigher:
         role = is_role(self.names(link.fact)[0])
         if role and link.stands is Side.LEFT and not _WHERE.isdisjoint(context.between[-1:]):
             return False  # "Published in Leeds" names no publisher.
+        if strength < SYNONYM and link.stands is Side.LEFT and self._is_about_another(link, context):
+            return False
         weak = all(map(english.is_light, link.cue.words)) and strength < SYNONYM and not self._is_named(link)
         if strength >= STATED and (link.pointed or not weak):
             return (
@@ -213,6 +216,17 @@ class Weigher:
         described = ("by" in context.own[-1:] if role else describes) and link.stands is Side.LEFT
         expected = familiar or (role and described and link.fact.claims.item.relation in _MAKERS)
         return bool(expected and value.shape is Shape.NAME and (strength >= STATED or described))
+
+    def _is_about_another(self, link: Link, context: Context) -> bool:
+        """Whether a verb that only goes with the relation has a part that the relation has no place for:
+        "founded by Ida Berg" gives no location, and "opened a library in 2015" dates only the library."""
+        if link.value.shape is Shape.NAME:
+            agent = is_role(self.names(link.fact)[0]) or link.fact.claims.values[0].kind is Kind.PERSON
+            return "by" in context.between[-1:] and not agent
+        return link.value.shape in (Shape.YEAR, Shape.DATE) and any(
+            word in link.cue.words and self._english.is_verb(word) and following in ("a", "an")
+            for word, following in pairwise(context.own)
+        )
 
     def _is_named(self, link: Link) -> bool:
         """Whether a verb of the relation's own name states it, as "serves" does "city served"."""
