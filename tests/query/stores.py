@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from kgfusion.builders.graph import ReadOptions
+from kgfusion.ingestion.loading import Upload
 from kgfusion.query.engine import Engine
-from kgfusion.query.requests import Condition, Question, TriplePattern, Upload, Variable
+from kgfusion.query.requests import Condition, Question, TriplePattern, Variable
 from kgfusion.query.results import FileInfo, RelationInfo, Result, SourceInfo
 
 

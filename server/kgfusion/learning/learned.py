@@ -62,7 +62,7 @@ class Fitted:
             },
             {relation: tuple(values) for relation, values in body["domains"].items()},
             frozenset(body["sampled"]),
-            frozenset(body.get("tried", ())),
+            frozenset(body["tried"]),
         )
 
 

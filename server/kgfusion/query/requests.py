@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from kgfusion.ingestion.loading import Upload as Upload
-
 
 @dataclass(frozen=True)
 class Condition:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kgfusion.builders.graph import ReadOptions
-from kgfusion.query.requests import Upload
+from kgfusion.ingestion.loading import Upload
 from kgfusion.query.results import FileInfo, SourceInfo
 from kgfusion.v1 import sources_pb2 as pb
 

@@ -8,8 +8,8 @@ from grpc import ServicerContext
 
 from kgfusion.builders.formats import format_of
 from kgfusion.errors import AbandonedError, KgfusionError, ModelError, StoreError
+from kgfusion.ingestion.loading import Upload
 from kgfusion.query.engine import Engine
-from kgfusion.query.requests import Upload
 from kgfusion.service.cancellation import abandonment_check
 from kgfusion.service.conversions import sources as convert
 from kgfusion.service.conversions.errors import IncompleteUploadError, error_message
